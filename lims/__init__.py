@@ -1,0 +1,1 @@
+"""The lab: a Django project with one small app a domain."""
