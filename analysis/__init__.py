@@ -1,0 +1,1 @@
+"""The science: typed functions on arrays, with no Django, files or devices."""
