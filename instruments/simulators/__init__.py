@@ -1,0 +1,1 @@
+"""Stand-ins for instruments. Whatever they produce is marked as simulated."""
