@@ -44,7 +44,9 @@ def _full_range_weights(step: int, illuminant: str, observer: int) -> Floats:
     colour = _colour_science()
     every_nm = colour.SpectralShape(_FIRST, _LAST, 1)
     matching = colour.MSDS_CMFS[OBSERVERS[observer]].copy().trim(every_nm)
-    power = colour.SDS_ILLUMINANTS[ILLUMINANTS[illuminant]].copy().align(every_nm)
+    # Straight lines between its 5 nm values would broaden a fluorescent lamp's peaks and shift its white.
+    interpolator = colour.SpragueInterpolator if illuminant.startswith("F") else colour.LinearInterpolator
+    power = colour.SDS_ILLUMINANTS[ILLUMINANTS[illuminant]].copy().align(every_nm, interpolator)
     if step == 10:
         # Sampling every 10 nm would miss the lines of a fluorescent lamp; ASTM E2022 shares them out.
         weights = colour.colorimetry.tristimulus_weighting_factors_ASTME2022(
