@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from analysis.colorimetry import Grid
@@ -67,6 +67,7 @@ class Export:
 
     spectra: list[Spectrum]
     refusals: list[Refusal]
+    cautions: list[str] = field(default_factory=list)  # sentences on what was read but should be checked
 
 
 def printable(text: str) -> str:

@@ -27,6 +27,8 @@ def run(options: Namespace) -> int:
         except UnreadableFileError as error:
             problems.append(f"{path}: {error}")
             continue
+        for caution in export.cautions:
+            complain(f"{path}: {caution}")
         rows += [_row(spectrum, options.illuminant, options.observer) for spectrum in export.spectra]
         problems += [
             f"{path}, {refusal.place}: {refusal.name or 'unnamed record'}: {refusal.cause}"

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from instruments.measurements import printable
 
-_HEADER = re.compile(r"\[\s*(STANDARD|BATCH)(?:_DATA)?(?![A-Z_])", re.IGNORECASE)
+_HEADER = re.compile(r"\[\s*(STANDARD|BATCH)", re.IGNORECASE)
 _PADDING = " \t\n\xa0\ufeff\0\x1a"  # Joined files keep their byte-order marks, and DOS ends a file with ^Z.
 
 

@@ -12,7 +12,9 @@ def write(spectra: Iterable[Spectrum]) -> bytes:
     lines = ["[STANDARD_DATA 0]", *_entries("STD_", standard)]
     for number, batch in enumerate(batches):
         lines += [f"[BATCH_DATA {number}]", f"STD_NAME={standard.name}", *_entries("BAT_", batch)]
-    return "".join(f"{line}\r\n" for line in lines).encode()
+    text = "".join(f"{line}\r\n" for line in lines)
+    # Without a byte-order mark, Windows programs take anything beyond ASCII for their own code page.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
 def _entries(prefix: str, spectrum: Spectrum) -> list[str]:
