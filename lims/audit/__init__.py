@@ -1,0 +1,1 @@
+"""The single write path, and the trail that it leaves."""

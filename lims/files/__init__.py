@@ -1,0 +1,1 @@
+"""Original bytes, stored once under their SHA-256."""

@@ -1,0 +1,1 @@
+"""A request sent twice takes effect once."""
