@@ -1,0 +1,1 @@
+"""The lab itself and its people: settings, users, roles and API tokens."""

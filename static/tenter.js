@@ -1,0 +1,32 @@
+// A scanner types where the focus is, so "/" puts it in the search box from anywhere.
+document.addEventListener("keydown", (event) => {
+  if (event.key === "/" && !event.target.matches("input, select, textarea")) {
+    event.preventDefault();
+    document.querySelector("#find")?.focus();
+  }
+});
+
+// Start at the field at fault, or else at a form's first.
+const first =
+  document.querySelector("[aria-invalid=true]") ??
+  document.querySelector("[data-focus] :is(input:not([type=hidden]), select, textarea)");
+first?.focus();
+
+// A live region that has stopped updating must not look as if it were current.
+document.addEventListener("htmx:afterRequest", (event) => {
+  if (event.detail.elt.id === "live") document.querySelector("#offline").hidden = !!event.detail.successful;
+});
+
+// Keep the keyboard's place when a live region is replaced.
+let focused = null;
+document.addEventListener("htmx:beforeSwap", () => {
+  focused = document.activeElement.closest("#live a")?.getAttribute("href");
+});
+document.addEventListener("htmx:afterSettle", () => {
+  if (focused) document.querySelector(`#live a[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+});
+
+// The lab's time zone is most likely this browser's.
+const zone = document.querySelector("form[data-focus] select[name=time_zone]");
+const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
+if (zone?.value === "UTC" && [...zone.options].some((option) => option.value === here)) zone.value = here;
