@@ -1,0 +1,1 @@
+"""Blind grading by a panel of assessors."""

@@ -1,0 +1,1 @@
+"""A reviewer turns readings into results, and verifies the test."""

@@ -1,0 +1,35 @@
+from rest_framework import serializers
+
+from lims.rest import Approval, Edit, Reasoned
+from lims.review import services
+from lims.testing.api import step
+
+
+class DecisionSerializer(Edit):
+    cell = serializers.IntegerField()
+    value = serializers.CharField()
+
+
+steps = [
+    step(
+        "accept",
+        services.accept_agreeing,
+        Approval,
+        summary="Accept every cell whose sources agree. Reviewer.",
+    ),
+    step(
+        "results",
+        services.decide,
+        DecisionSerializer,
+        summary="Decide or override one cell's result. Reviewer.",
+    ),
+    step(
+        "verify", services.verify, Approval, summary="Verify a test whose cells all have results. Reviewer."
+    ),
+    step(
+        "send-back",
+        services.send_back,
+        Reasoned,
+        summary="Return a test to the bench. Reviewer or signatory.",
+    ),
+]

@@ -1,0 +1,103 @@
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from operator import attrgetter
+
+from lims.audit.stale import Seen, own_changes, require_unchanged
+from lims.audit.trail import Trail, audited
+from lims.lab.models import Lab, Role, User
+from lims.methods.values import Value
+from lims.refusals import Conflict, Forbidden, Refused, require_reason
+from lims.testing.models import Basis, Result, State, Test
+from lims.testing.queries import whole_sheet
+from lims.testing.readings import read_values, supersede
+from lims.testing.sheet import Line, Sheet
+
+
+def accept_agreeing(by: User, test: Test, seen: Seen = None) -> int:
+    """Give each undecided cell whose sources agree its proposed value. `seen` holds the proposals."""
+    with _reviewing(by, test, "Accepted the agreeing cells") as (trail, sheet):
+        _require_as_seen(sheet, attrgetter("proposal_text"), seen)
+        agreeing = [
+            (line, line.proposal) for line in sheet.lines if line.proposal and line.agrees and not line.result
+        ]
+        trail.create_all([_result(trail, by, line, *proposal) for line, proposal in agreeing])
+        return len(agreeing)
+
+
+def decide(by: User, test: Test, cell: int, value: str, reason: str = "", seen: Seen = None) -> None:
+    """Set one cell's result. Anything but what its sources agree on needs a reason."""
+    with _reviewing(by, test, "Decided a result", reason) as (trail, sheet):
+        lines = sheet.lines_of({cell: value})
+        line, decided = lines[cell], read_values(lines, {cell: value})[cell]
+        label = line.cell.label
+        if decided is None:
+            raise Refused(f"{label} needs a result.", "value")
+        wanted = {str(cell): line.cell.block.on.write(decided)}
+        if not own_changes(
+            wanted, current={str(cell): line.result_text}, seen=seen, labels={str(cell): label}
+        ):
+            return
+        basis = line.proposal[1] if line.proposal and line.proposal[0] == decided else Basis.REVIEWER
+        if basis == Basis.REVIEWER or line.result or not line.agrees:
+            require_reason(reason, f"set {label} to {wanted[str(cell)]}")
+        supersede(trail, line.result)
+        trail.create(_result(trail, by, line, decided, basis, reason))
+
+
+def verify(by: User, test: Test, seen: Seen = None) -> None:
+    """`seen` holds the results."""
+    with _reviewing(by, test, "Verified the test") as (trail, sheet):
+        _require_as_seen(sheet, attrgetter("result_text"), seen)
+        if undecided := [line.cell.label for line in sheet.lines if not line.result]:
+            raise Conflict(f"These cells have no result yet: {'; '.join(undecided)}.")
+        independent = Lab.objects.get().independent_review
+        trail.update(
+            test, state=State.VERIFIED, verified_at=trail.now, verified_by=by, independent_review=independent
+        )
+
+
+def send_back(by: User, test: Test, reason: str) -> None:
+    """To the bench, until it is on a report. Its results are withdrawn; its readings stand."""
+    require_reason(reason, "send the test back")
+    with audited(
+        by.require(Role.REVIEWER, Role.SIGNATORY), "Sent the test back to the bench", reason
+    ) as trail:
+        test.require(State.SUBMITTED, State.VERIFIED, to="send it back")
+        for line in whole_sheet(test).lines:
+            supersede(trail, line.result)
+        undone = dict.fromkeys(["submitted_at", "verified_at", "verified_by", "independent_review"])
+        trail.update(test, state=State.IN_PROGRESS, sent_back=reason, **undone)
+
+
+def require_reviewable(by: User, sheet: Sheet) -> None:
+    by.require(Role.REVIEWER)
+    sheet.test.require(State.SUBMITTED, to="review it")
+    if Lab.objects.get().independent_review and sheet.test.testers.filter(user=by).exists():
+        raise Forbidden(
+            "You worked on this test, so someone else must review it. "
+            "In a lab of one, a manager can turn independent review off."
+        )
+    if sheet.open_panel:
+        raise Conflict("The panel is still grading this test.")
+    if sheet.computing:
+        raise Conflict("The instrument's grades are still being computed. Try again in a moment.")
+
+
+@contextmanager
+def _reviewing(by: User, test: Test, action: str, reason: str = "") -> Iterator[tuple[Trail, Sheet]]:
+    with audited(by, action, reason) as trail:
+        sheet = whole_sheet(test)
+        require_reviewable(by, sheet)
+        yield trail, sheet
+
+
+def _require_as_seen(sheet: Sheet, text: Callable[[Line], str], seen: Seen) -> None:
+    lines = {str(line.cell.pk): line for line in sheet.lines}
+    labels = {pk: line.cell.label for pk, line in lines.items()}
+    require_unchanged({pk: text(line) for pk, line in lines.items()}, seen=seen, labels=labels)
+
+
+def _result(trail: Trail, by: User, line: Line, value: Value, basis: Basis, reason: str = "") -> Result:
+    return Result(
+        cell=line.cell, kind=value.kind, amount=value.amount, basis=basis, by=by, at=trail.now, reason=reason
+    )

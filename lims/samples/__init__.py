@@ -1,0 +1,1 @@
+"""What arrives at the lab: clients, their requests, fabrics and samples."""
