@@ -1,0 +1,128 @@
+from collections.abc import Container, Iterator, Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.forms.utils import flatatt
+from django.http import HttpRequest
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from lims.captures.models import Side, Spectrum, Specular
+from lims.captures.pairs import Pair, describe
+from lims.pages.forms import Form, ReasonField
+from lims.testing.sheet import Line
+
+
+class UploadForm(Form):
+    file = forms.FileField(label="Spectrophotometer export (QTX)", allow_empty_file=True, max_length=255)
+
+
+class SpectrumSelect(forms.Widget):
+    """Django's Select renders a template for each option, which is too slow for hundreds in each cell."""
+
+    def __init__(self, spectra: Sequence[Spectrum], hidden: Container[int], attrs: dict[str, str]) -> None:
+        super().__init__(attrs)
+        self.spectra, self.hidden = spectra, hidden
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = format_html_join(
+            "",
+            '<option value="{}" data-swatch="{}"{}>{} · {}</option>',
+            (
+                (
+                    each.pk,
+                    "" if each.pk in self.hidden else each.swatch,
+                    " selected" if str(each.pk) == str(value) else "",
+                    each,
+                    ", ".join(filter(None, [each.specular or "geometry not stated", each.place])),
+                )
+                for each in self.spectra
+            ),
+        )
+        attributes = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html(
+            '<select name="{}"{}><option value=""></option>{}</select>', name, attributes, options
+        )
+
+
+class AssignForm(Form):
+    specular = forms.ChoiceField(
+        label="Measuring geometry",
+        choices=[("", ""), *Specular.choices],
+        required=False,
+        help_text="For the readings whose file does not state it. Your confirmation goes on record.",
+    )
+    reason = ReasonField(help_text="Needed only to replace a reading, or to use one twice.")
+
+    def __init__(
+        self,
+        request: HttpRequest,
+        *,
+        bind: bool,
+        offered: Sequence[Spectrum],
+        hidden: Container[int],
+        shade: Spectrum | None,
+        lines: Sequence[Line],
+        pairs: Mapping[int, Pair],
+    ) -> None:
+        super().__init__(request, bind=bind)
+        in_use = [*([shade] if shade else []), *(each for pair in pairs.values() for each in pair.spectra)]
+        self.spectra = {spectrum.pk: spectrum for spectrum in (*offered, *in_use)}
+        self.lines, self._hidden = lines, hidden
+        self._slots: dict[tuple[int, Side], list[str]] = {}
+        self._add("shade", "Untested fabric", shade)
+        for line in lines:
+            self._add_cell(line, pairs.get(line.cell.pk, Pair()))
+        self.remember(
+            {"shade": describe([shade] if shade else [])}
+            | {str(line.cell.pk): str(pairs.get(line.cell.pk, "")) for line in lines}
+        )
+        if all(spectrum.specular for spectrum in self.spectra.values()):
+            self.fields["specular"].widget = forms.HiddenInput()
+
+    def pairs(self) -> dict[int, Pair]:
+        return {line.cell.pk: self._pair(line) for line in self.lines}
+
+    def rows(self) -> Iterator[tuple[Line, list[list[forms.BoundField]], forms.BoundField]]:
+        for line in self.lines:
+            sides = [[self[name] for name in self._slots[line.cell.pk, side]] for side in Side]
+            yield line, sides, self[line.cell.field]
+
+    def _pair(self, line: Line) -> Pair:
+        reference, tested = (
+            [spectrum for name in self._slots[line.cell.pk, side] if (spectrum := self.cleaned_data[name])]
+            for side in Side
+        )
+        # The page fills the reference down its column, so one with nothing to compare is not a choice.
+        return Pair(reference, tested) if tested else Pair()
+
+    def _add_cell(self, line: Line, pair: Pair) -> None:
+        cell = line.cell
+        self.fields[cell.field] = forms.CharField(required=False)  # Never shown; it carries the row's error.
+        for side, what in ((Side.REFERENCE, cell.block.reference), (Side.TESTED, cell.block.tested)):
+            chosen = dict(enumerate(pair.sides[side]))
+            count = max(cell.test.definition.captures_per_cell, len(chosen))
+            names = self._slots[cell.pk, side] = [f"{cell.field}-{side}-{number}" for number in range(count)]
+            for number, name in enumerate(names):
+                shared = (
+                    {"data-column": f"{what}-{number}"}
+                    if side == Side.REFERENCE and cell.block.one_reference
+                    else {}
+                )
+                self._add(name, f"{cell.label}. {what}", chosen.get(number), **shared)
+
+    def _add(self, name: str, label: str, chosen: Spectrum | None, **attrs: str) -> None:
+        self.fields[name] = forms.TypedChoiceField(
+            label=label,
+            choices=[(pk, "") for pk in self.spectra],
+            coerce=lambda pk: self.spectra[int(pk)],
+            empty_value=None,
+            required=False,
+            initial=chosen and chosen.pk,
+            widget=SpectrumSelect(list(self.spectra.values()), self._hidden, {"aria-label": label, **attrs}),
+        )
+
+
+class SpecularForm(Form):
+    specular = forms.ChoiceField(label="Measuring geometry", choices=[("", ""), *Specular.choices])
+    reason = ReasonField(help_text="Needed only to change an earlier confirmation.")

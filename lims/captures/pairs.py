@@ -1,0 +1,65 @@
+"""The spectra that one cell compares, and what makes them comparable."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lims.captures.models import Side, Spectrum
+from lims.refusals import Refused
+from lims.testing.models import Cell
+
+SETTINGS = {"specular": "specular setting", "aperture": "aperture", "uv": "UV setting"}
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Each side's spectra are averaged. A pair with none is an unassigned cell."""
+
+    reference: Sequence[Spectrum] = ()
+    tested: Sequence[Spectrum] = ()
+
+    def __str__(self) -> str:
+        return " against ".join(describe(side) for side in (self.tested, self.reference) if side)
+
+    @property
+    def sides(self) -> dict[Side, Sequence[Spectrum]]:
+        return {Side.REFERENCE: self.reference, Side.TESTED: self.tested}
+
+    @property
+    def spectra(self) -> list[Spectrum]:
+        return [*self.reference, *self.tested]
+
+    def require_comparable(self, cell: Cell) -> None:
+        if fault := self._fault(cell):
+            raise Refused(f"{cell.label}. {fault}", cell.field)
+
+    def _fault(self, cell: Cell) -> str:
+        block, wanted = cell.block, cell.test.definition.captures_per_cell
+        if not block.formula:
+            return "No formula grades this cell, so it takes no spectra."
+        if not (self.reference and self.tested):
+            return f"Choose both the {block.reference.lower()} and the {block.tested.lower()}."
+        if len(self.tested) != wanted:
+            return f"The method takes {wanted} reading{'s' * (wanted > 1)} of the {block.tested.lower()}, not {len(self.tested)}."
+        if len(set(self.spectra)) < len(self.spectra):
+            return "The same reading is chosen twice."
+        for setting, name in SETTINGS.items():
+            stated = {
+                getattr(spectrum, setting): spectrum
+                for spectrum in self.spectra
+                if getattr(spectrum, setting)
+            }
+            if len(stated) > 1:
+                each = " and ".join(f"{spectrum} is {value}" for value, spectrum in stated.items())
+                return (
+                    f"Readings with another {name} cannot be compared: {each}. Measure both in the same way."
+                )
+        if any(len({spectrum.grid for spectrum in side}) > 1 for side in self.sides.values()):
+            return "Readings at different wavelengths cannot be averaged."
+        return ""
+
+
+def describe(spectra: Sequence[Spectrum]) -> str:
+    """With ids, since names repeat."""
+    return " + ".join(
+        f"{spectrum} (no. {spectrum.pk})" for spectrum in sorted(spectra, key=lambda each: each.pk)
+    )

@@ -1,0 +1,47 @@
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+
+from lims.captures.models import Assignment, Capture, Shade, Side, Spectrum
+from lims.captures.pairs import Pair
+from lims.lab.models import Role, User
+from lims.refusals import Forbidden
+from lims.samples.models import Sample
+from lims.testing import blind
+from lims.testing.models import Test
+
+HANDLERS = (Role.TECHNICIAN, Role.REVIEWER, Role.SIGNATORY, Role.MANAGER)
+"""Who may browse instrument files. An assessor has no need to."""
+
+
+def captures() -> QuerySet[Capture]:
+    return Capture.objects.select_related("file", "operator")
+
+
+def pairs_of(test: Test) -> dict[int, Pair]:
+    """By cell id, for the cells that have spectra."""
+    sides: dict[int, dict[str, list[Spectrum]]] = defaultdict(lambda: defaultdict(list))
+    assignments = Assignment.objects.filter(cell__test=test, superseded=False).select_related("spectrum")
+    for assignment in assignments.order_by("pk"):
+        sides[assignment.cell_id][assignment.side].append(assignment.spectrum)
+    return {cell: Pair(**spectra) for cell, spectra in sides.items()}
+
+
+def shade_of(sample: Sample) -> Shade | None:
+    return sample.shades.filter(superseded=False).select_related("spectrum").first()
+
+
+def hidden_spectra(user: User, among: Iterable[Spectrum]) -> set[int]:
+    """The ids of those that are of a specimen before a panel that this person may still grade."""
+    tested = Assignment.objects.filter(side=Side.TESTED, spectrum__in=among)
+    blind.look(user, Test.objects.filter(cells__assignments__in=tested))
+    shown = blind.visible(tested, user, "cell__panel")
+    return set(tested.exclude(pk__in=shown).values_list("spectrum", flat=True))
+
+
+def require_whole(user: User, capture: Capture) -> None:
+    if hidden_spectra(user.require(*HANDLERS), capture.spectra.all()):
+        raise Forbidden(
+            "This file holds readings of a test that you may still grade. It opens when the panel closes."
+        )
