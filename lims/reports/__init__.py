@@ -1,0 +1,1 @@
+"""Signed test reports. An issued PDF never changes."""
