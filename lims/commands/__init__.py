@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from lims.refusals import Refused
+
 COMMANDS = {
     "serve": "Set up and run a lab.",
     "verify": "Prove the audit trail, the records and the stored files.",
@@ -26,4 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     options = parser.parse_args(words)
-    return int(options.run(options))
+    try:
+        return int(options.run(options))
+    except (Refused, OSError) as error:
+        print(f"tenter: {error}", file=sys.stderr)
+        return 1

@@ -1,0 +1,60 @@
+"""What waits for a person, in each of their roles."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from django.db.models import Count, F, Prefetch
+from django.urls import reverse
+
+from lims.lab.models import Lab, Role, User
+from lims.panels import queries as panels
+from lims.reports.queries import ready_to_report
+from lims.review import queries as review
+from lims.testing.models import AT_THE_BENCH, Panel, State, Test
+from lims.testing.queries import tests
+
+LENGTH = 50
+SOONEST = (F("sample__request__due_on").asc(nulls_last=True), "pk")
+UNFINISHED = (*AT_THE_BENCH, State.SUBMITTED, State.VERIFIED)
+
+
+class Row(NamedTuple):
+    test: Test
+    url: str
+    note: str
+
+
+def work_queue(user: User, lab: Lab) -> dict[str, Any]:
+    lists: dict[str, Any] = {}
+    if user.holds(Role.TECHNICIAN):
+        lists["bench"] = [
+            Row(test, test.get_absolute_url(), "Sent back" if test.sent_back else test.get_state_display())
+            for test in tests().filter(state__in=AT_THE_BENCH).order_by(*SOONEST)[:LENGTH]
+        ]
+    if user.holds(Role.ASSESSOR):
+        waiting = panels.waiting_for(user).prefetch_related(Prefetch("test", tests()), "ballots")[:LENGTH]
+        lists["grade"] = [
+            Row(panel.test, reverse("ballot", args=[panel.pk]), _seats(panel)) for panel in waiting
+        ]
+    if user.holds(Role.REVIEWER):
+        lists["review"] = [
+            Row(test, reverse("review", args=[test.pk]), "To be reviewed")
+            for test in review.waiting_for(user, lab).order_by(*SOONEST)[:LENGTH]
+        ]
+    if user.holds(Role.SIGNATORY):
+        lists["sign"] = list(ready_to_report()[:LENGTH])
+    if user.holds(Role.MANAGER):
+        short = panels.short_of_assessors()[:LENGTH]
+        lists["short"] = [Row(panel.test, panel.test.get_absolute_url(), _seats(panel)) for panel in short]
+        lists["counts"] = _counts()
+        lists["alone"] = lab.independent_review and User.objects.count() == 1
+    return lists
+
+
+def _seats(panel: Panel) -> str:
+    return f"{len(panel.ballots.all())} of {panel.seats} graded"
+
+
+def _counts() -> Iterable[tuple[State, int]]:
+    counts = dict(Test.objects.filter(state__in=UNFINISHED).values_list("state").annotate(Count("pk")))
+    return [(state, counts.get(state, 0)) for state in UNFINISHED]

@@ -1,0 +1,1 @@
+"""Runs a lab on one machine: the web server, and the worker processes that it supervises."""
