@@ -14,7 +14,7 @@ RENEW_WITHIN = timedelta(days=30)
 
 
 def self_signed(folder: Path, purpose: str, name: str, days: int, *extensions: x509.ExtensionType) -> Path:
-    """A PEM file with a key and its certificate. It is made anew only if it would say something else, or expires."""
+    """A PEM file with a key and its certificate, made anew only if it would differ or is expiring."""
     identity = repr((name, [extension.public_bytes() for extension in extensions]))
     path = folder / f"{purpose}-{sha256(identity.encode()).hexdigest()[:12]}.pem"
     now = datetime.now(UTC)

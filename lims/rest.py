@@ -28,7 +28,7 @@ class JSONParser(parsers.JSONParser):
 
 
 class Input(Serializer):
-    """A request's body. It refuses fields that it does not know, so that a misspelt one is not silently dropped."""
+    """A request's body. It refuses unknown fields, so that a misspelt one is not silently dropped."""
 
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, dict) and (unknown := sorted(set(data) - set(self.fields))):
@@ -64,7 +64,7 @@ def parsed(
 def edit_schema(model: type[Model], names: Sequence[str], **declared: Any) -> type[Edit]:
     """The body of a PATCH: any of the named fields, a reason, and the values last seen."""
     # Uniqueness is the service's to check, under its lock.
-    extra = {name: {"validators": []} for name in names}
+    extra: dict[str, Any] = {name: {"validators": []} for name in names}
     meta = type("Meta", (), {"model": model, "fields": [*names, "reason", "seen"], "extra_kwargs": extra})
     return type(f"{model.__name__}Edit", (Edit, ModelSerializer), {"Meta": meta, **declared})
 

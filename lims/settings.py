@@ -131,10 +131,7 @@ LOGIN_REDIRECT_URL = "queue"
 
 TIME_ZONE = "UTC"
 USE_I18N = False
-DATE_FORMAT = SHORT_DATE_FORMAT = "j M Y"
-DATETIME_FORMAT = SHORT_DATETIME_FORMAT = "j M Y, H:i"
-# 01/02/2027 means two different days, so only spellings with one meaning are read.
-DATE_INPUT_FORMATS = ["%Y-%m-%d", "%d %b %Y", "%d %B %Y", "%d.%m.%Y"]
+FORMAT_MODULE_PATH = "lims.pages.formats"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -154,7 +151,7 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Tenter API",
     "VERSION": "1",
     "DESCRIPTION": (
-        "Send `Authorization: Bearer <token>`. Make a token on your account page or at `POST /api/v1/tokens/`. "
+        "Send `Authorization: Bearer <token>`. Get one on your account page or at `POST /api/v1/tokens/`. "
         "A write that carries an `Idempotency-Key` header takes effect once, however often it is sent."
     ),
     "SCHEMA_PATH_PREFIX": "/api/v1",

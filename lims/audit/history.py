@@ -80,8 +80,8 @@ def _changes(model: type[Record], old: dict[str, Any], new: dict[str, Any]) -> I
 def _display(column: "models.Field[Any, Any]", value: Any) -> str:
     if value is None:
         return ""
-    if column.related_model:
-        return str(column.related_model._base_manager.filter(pk=value).first())
+    if isinstance(column, models.ForeignKey):
+        return str(column.remote_field.model._base_manager.filter(pk=value).first())
     if isinstance(column, models.DateTimeField):
         return formats.date_format(timezone.localtime(datetime.fromisoformat(value)), "DATETIME_FORMAT")
     if isinstance(column, models.DateField):

@@ -81,7 +81,7 @@ class Record(models.Model):
     @cache
     def audited_fields(cls) -> "tuple[models.Field[Any, Any], ...]":
         """All columns but the primary key and those derived from others."""
-        return tuple(field for field in cls._meta.concrete_fields if field.serialize)
+        return tuple(field for field in cls._meta.concrete_fields if getattr(field, "serialize", True))
 
     @classmethod
     def for_trail(cls, column: str, value: Any) -> Any:

@@ -37,7 +37,7 @@ def broken_links() -> Iterator[str]:
         last = Mark(number, digest)
     head = Head.objects.first()
     if head is None or Mark(head.number, head.digest) != last:
-        yield f"The trail ends at entry {last.number}, but its head row says {head.number if head else 'nothing'}."
+        yield f"The trail ends at entry {last.number}, which is not the one that its head row names."
 
 
 def copied_marks() -> dict[str, Mark]:

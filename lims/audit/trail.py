@@ -64,8 +64,8 @@ class Trail:
         _validate(record)
         new = {column: value for column, value in record.snapshot().items() if value != before[column]}
         if new:
-            derived = [field.name for field in record._meta.concrete_fields if not field.serialize]
-            models.Model.save(record, update_fields={*new, *derived} - {"id"})
+            derived = set(record._meta.concrete_fields) - {record._meta.pk, *record.audited_fields()}
+            models.Model.save(record, update_fields=[*new, *(field.name for field in derived)])
             self._append(record, old={column: before[column] for column in new}, new=new)
 
     def revise(self, record: Record, values: Mapping[str, Any], seen: Seen) -> None:

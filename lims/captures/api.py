@@ -111,7 +111,7 @@ class Captures(viewsets.ReadOnlyModelViewSet[Capture]):
         request=UploadSerializer, responses={200: WholeCaptureSerializer, 201: WholeCaptureSerializer}
     )
     def create(self, request: Call) -> Response:
-        """Upload a QTX file. One that the lab already has is answered with 200, and adds nothing. Technician."""
+        """Upload a QTX file. One that the lab already has adds nothing, and gets 200. Technician."""
         file = parsed(UploadSerializer, request)["file"]
         capture, new = services.upload(request.user, file.name, file.read())
         return self._whole(capture, 201 if new else 200)

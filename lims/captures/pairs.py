@@ -39,7 +39,9 @@ class Pair:
         if not (self.reference and self.tested):
             return f"Choose both the {block.reference.lower()} and the {block.tested.lower()}."
         if len(self.tested) != wanted:
-            return f"The method takes {wanted} reading{'s' * (wanted > 1)} of the {block.tested.lower()}, not {len(self.tested)}."
+            return (
+                f"Readings of the {block.tested.lower()}: the method takes {wanted}, not {len(self.tested)}."
+            )
         if len(set(self.spectra)) < len(self.spectra):
             return "The same reading is chosen twice."
         for setting, name in SETTINGS.items():

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from io import BytesIO
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -15,7 +15,7 @@ INK, RULE = "#26282b", "#dcdddf"
 STROKES = [
     (grey, dashes) for grey in (INK, "#85888d") for dashes in ("-", "--", ":", "-.", (0, (8, 2, 1, 2, 1, 2)))
 ]
-STYLE = {
+STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "text.parse_math": False,
     "font.size": 9,

@@ -172,7 +172,7 @@ def _require_unused(cell: Cell, pair: Pair, reason: str) -> None:
     uses = Assignment.objects.filter(spectrum__in=pair.tested, side=Side.TESTED, superseded=False)
     if not reason.strip() and (use := uses.exclude(cell__test__state=State.CANCELLED).first()):
         raise Refused(
-            f"{cell.label}. {use.spectrum} is already the {use.what.lower()} of {use.cell.test} ({use.cell.label}). "
-            "Choose another reading, or give a reason to use it again.",
+            f"{cell.label}. {use.spectrum} is already the {use.what.lower()} of {use.cell.test} "
+            f"({use.cell.label}). Choose another reading, or give a reason to use it again.",
             cell.field,
         )

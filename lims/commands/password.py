@@ -19,7 +19,6 @@ def run(options: Namespace) -> int:
     user = User.objects.filter(username=User.normalize_username(options.username)).first()
     if user is None:
         raise Refused(f"There is no user {options.username}.")
-    print(
-        f"Add this to the lab's address, and open it within three days: {password_path(issue_password_code(None, user))}"
-    )
+    path = password_path(issue_password_code(None, user))
+    print(f"Add this to the lab's address, and open it within three days: {path}")
     return 0

@@ -1,7 +1,6 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
-from threading import Thread
 
 from django.core.management import call_command
 from filelock import FileLock, Timeout
@@ -48,7 +47,6 @@ def run(options: Namespace) -> int:
         for queue in Queue.values:
             workers.supervise(queue)
         server = web.prepare(certificate)
-        Thread(target=workers.load_colour_data, daemon=True).start()
 
         scheme, port = "https" if certificate else "http", listener.getsockname()[1]
         _announce(

@@ -35,9 +35,8 @@ def run(options: Namespace) -> int:
         print(f"FAILED: {count} fault{'s' * (count > 1)}.")
         return 1
     last = head()
-    print(
-        f"OK: {last.number:,} audit entries, every record and {StoredFile.objects.count():,} stored files agree."
-    )
+    files = StoredFile.objects.count()
+    print(f"OK: {last.number:,} audit entries, every record and {files:,} stored files agree.")
     print(f"Head: {last.number} {last.digest}")
     return 0
 

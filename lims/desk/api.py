@@ -41,7 +41,8 @@ class Unsaved(Input, ModelSerializer):
     """Gives an unsaved record, for a service to register."""
 
     def validate(self, attrs: dict[str, Any]) -> Any:
-        return self.Meta.model(**attrs)
+        model: Any = self.Meta.model
+        return model(**attrs)
 
 
 class NewClientSerializer(Unsaved):

@@ -11,7 +11,7 @@ from lims.testing.forms import OrderForm
 
 
 class ReceptionForm(OrderForm):
-    """Everything that arrives in one parcel. Given a saved request, it leaves out the request's own fields."""
+    """All that arrives in one parcel. Given a saved request, it leaves out the request's own fields."""
 
     colourways = forms.CharField(
         widget=forms.Textarea({"rows": 5}),

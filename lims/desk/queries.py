@@ -27,11 +27,13 @@ def samples() -> QuerySet[Sample]:
     return Sample.objects.select_related("fabric", "request__client").prefetch_related(its_tests)
 
 
-def with_code(code: str) -> Record | None:
+def with_code(typed: str) -> Sample | Request | Report | None:
     """What a typed or scanned code names."""
-    coded: tuple[type[Record], ...] = (Sample, Request, Report)
-    return next(
-        filter(None, (model.objects.filter(code=code.strip().upper()).last() for model in coded)), None
+    code = typed.strip().upper()
+    return (
+        Sample.objects.filter(code=code).first()
+        or Request.objects.filter(code=code).first()
+        or Report.objects.filter(code=code).last()
     )
 
 

@@ -20,7 +20,7 @@ def receive(
     orders: Sequence[Order],
     client: Client | None = None,
 ) -> Request:
-    """Register colourways of a fabric and order their tests, all or nothing, on a new request or a saved one."""
+    """Register colourways of a fabric with their tests, all or nothing, on a new or a saved request."""
     if request.pk is None:
         open_request(by, request, client)
     add_samples(by, request, fabric, samples)

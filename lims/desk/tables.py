@@ -47,7 +47,7 @@ class SampleTable(tables.Table):
     client = tables.Column(accessor="request__client", default="In-house", order_by="request__client__search")
     request = tables.Column(linkify=True, order_by="request_id")
     due = tables.DateColumn(accessor="request__due_on", verbose_name="Due")
-    tests = tables.Column(orderable=False, empty_values=())
+    tests = tables.Column(verbose_name="Tests", orderable=False, empty_values=())
 
     class Meta:
         order_by = "-code"
@@ -76,7 +76,7 @@ class RequestTable(tables.Table):
     code = tables.Column(verbose_name="Request", linkify=True, order_by="pk")
     client = tables.Column(default="In-house", order_by="client__search")
     reference = tables.Column(verbose_name="Client's reference")
-    samples = tables.Column(orderable=False, empty_values=())
+    samples = tables.Column(verbose_name="Samples", orderable=False, empty_values=())
     received_on = tables.DateColumn(verbose_name="Received")
     due_on = tables.DateColumn(verbose_name="Due")
 

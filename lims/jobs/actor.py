@@ -39,8 +39,8 @@ class JobActor:
         self.work, self.queue, self.seconds = work, queue, seconds
         self.name = work.__name__
         dramatiq.actor(
-            self.run, actor_name=self.name, queue_name=queue.value, broker=broker, time_limit=seconds * 1000
-        )
+            actor_name=self.name, queue_name=queue.value, broker=broker, time_limit=seconds * 1000
+        )(self.run)
 
     def enqueue(self, title: str, subject: str, seal: int | None = None, **parameters: Any) -> Job:
         """Call inside the write that makes the job necessary. The sweep sends it once that commits."""

@@ -70,7 +70,7 @@ class User(Record, AbstractBaseUser):
     )
     roles = models.JSONField(default=list, blank=True)
     is_active = models.BooleanField("may sign in", default=True)
-    last_login = None  # type: ignore[assignment]
+    last_login = None
 
     USERNAME_FIELD = "username"
     secret_fields = ("password",)
@@ -84,7 +84,7 @@ class User(Record, AbstractBaseUser):
         return reverse("user", args=[self.pk])
 
     @classmethod
-    def normalize_username(cls, username: str) -> str:  # type: ignore[override]
+    def normalize_username(cls, username: str) -> str:
         return super().normalize_username(username.strip()).lower()
 
     def clean(self) -> None:

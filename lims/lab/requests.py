@@ -18,4 +18,4 @@ class SignedIn(HttpRequest):
 
 class Call(Request):
     if TYPE_CHECKING:
-        user: User  # type: ignore[assignment]
+        user: User

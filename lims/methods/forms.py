@@ -31,7 +31,7 @@ class SettingsForm(Form):
         label=SETTINGS["panel_size"],
         min_value=0,
         max_value=MAX_PANEL,
-        help_text="Assessors who grade each test. 1 suits someone working alone; 0 leaves it to the instrument.",
+        help_text="Assessors who grade each test. 1 suits a lab of one; 0 leaves it to the instrument.",
     )
     captures_per_cell = forms.IntegerField(
         label=SETTINGS["captures_per_cell"],

@@ -91,7 +91,7 @@ class EditForm(Form):
 
 
 class DecimalCommaField(forms.FloatField):
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(value.replace(",", ".") if isinstance(value, str) else value)
 
 
@@ -102,7 +102,7 @@ class LinesField(forms.CharField):
 
 
 def fields_of(model: type[models.Model], names: Sequence[str]) -> dict[str, forms.Field]:
-    def field_for(column: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:
+    def field_for(column: "models.Field[Any, Any]", **options: Any) -> Any:
         if isinstance(column, models.DateField):
             return column.formfield(widget=forms.DateInput(attrs={"type": "date"}, format="%Y-%m-%d"))
         if isinstance(column, models.TextField):
@@ -111,6 +111,8 @@ def fields_of(model: type[models.Model], names: Sequence[str]) -> dict[str, form
             return column.formfield(
                 form_class=DecimalCommaField, widget=forms.TextInput({"inputmode": "decimal"})
             )
+        if column.choices and column.blank:
+            return column.formfield(choices=column.get_choices(blank_choice=[("", "")]))
         return column.formfield(**options)
 
     return forms.fields_for_model(model, list(names), formfield_callback=field_for)

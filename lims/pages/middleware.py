@@ -15,7 +15,7 @@ POLICY = (
 
 
 def guard(handle: Handler) -> Handler:
-    """Refuse an oversized request unread, let pages run only Tenter's scripts, and keep them out of caches."""
+    """Refuse an oversized request unread, let pages run only our scripts, and keep them out of caches."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")

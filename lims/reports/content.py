@@ -150,7 +150,7 @@ def _statements(request: Request, tests: Sequence[Test]) -> Iterator[str]:
     )
     yield f"{where} tests were done at the laboratory's address above."
     if not all(test.independent_review for test in tests):
-        yield "Independent review was turned off: results may have been verified by the person who tested them."
+        yield "Independent review was turned off: results may have been verified by their tester."
     yield "This report makes no statement of conformity, so no decision rule applies."
     yield "It may be reproduced only in full. Swatches are indicative, and not for judging colour."
 

@@ -2,7 +2,6 @@ from collections.abc import Sequence
 
 from lims.audit.stale import Seen, require_unchanged
 from lims.audit.trail import audited, head
-from lims.files.queries import read
 from lims.files.services import store
 from lims.lab.models import Lab, Role, User
 from lims.lab.services import confirm_password
@@ -19,7 +18,7 @@ from lims.testing.models import State
 def draft(request: Request, tests: Sequence[int] | None = None) -> bytes:
     """The report as it would be issued, unsigned and marked as a draft. Nothing is stored."""
     lab = Lab.objects.get()
-    return typeset(content.body(lab, request, tests_to_report(request, tests)), lab.logo and read(lab.logo))
+    return typeset(content.body(lab, request, tests_to_report(request, tests)), lab.logo)
 
 
 def issue(
@@ -43,7 +42,7 @@ def issue(
             trail_digest=mark.digest,
             simulated=body["simulated"],
         )
-        pdf = typeset(body | {"authorisation": content.authorisation(report)}, lab.logo and read(lab.logo))
+        pdf = typeset(body | {"authorisation": content.authorisation(report)}, lab.logo)
         report.file = store(trail, f"{report.code}.pdf", sign(pdf, lab=lab.name, signatory=by.name))
         trail.create(report)
         for test in covered:

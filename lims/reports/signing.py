@@ -26,7 +26,7 @@ FOR_SIGNING = x509.KeyUsage(
 def sign(pdf: bytes, *, lab: str, signatory: str) -> bytes:
     """Certify the file with the lab's key (PAdES), allowing no change after."""
     pem = self_signed(settings.FOLDER.keys, "signing", lab, VALID_DAYS, FOR_SIGNING)
-    signer = SimpleSigner.load(pem, pem)
+    signer = SimpleSigner.load(pem, pem)  # type: ignore[no-untyped-call]
     if signer is None:
         raise Damaged(f"The lab's signing key, {pem.name}, cannot be read.")
     details = PdfSignatureMetadata(

@@ -8,17 +8,19 @@ import typst
 from django.conf import settings
 
 from lims import fonts
+from lims.files.models import StoredFile
+from lims.files.queries import read
 from lims.refusals import Conflict
 
 MISSING_GLYPH = re.compile(r'the text `(".*")` could not be displayed', re.DOTALL)
 
 
-def typeset(content: dict[str, Any], logo: bytes | None) -> bytes:
+def typeset(content: dict[str, Any], logo: StoredFile | None) -> bytes:
     """A PDF/A-2b file, in which a letter that no font has is an error and never a blank."""
     template = settings.TEMPLATE_FOLDER / "reports" / "report.typ"
     # The machine's own fonts are left out, so that a report looks the same wherever it is issued.
     book = typst.Fonts(False, False, [*fonts.folders(), settings.FOLDER.fonts])
-    inputs = {"content": json.dumps(content), "logo": json.dumps(list(logo or b""))}
+    inputs = {"content": json.dumps(content), "logo": json.dumps(list(read(logo) if logo else b""))}
     try:
         return typst.compile(template.read_bytes(), font_paths=book, sys_inputs=inputs, pdf_standards="a-2b")
     except typst.TypstError as error:

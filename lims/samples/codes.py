@@ -1,12 +1,11 @@
 from collections.abc import Iterator
 from itertools import count
+from typing import Any
 
 from django.utils import timezone
 
-from lims.audit.models import Record
 
-
-def next_codes(model: type[Record], letters: str, digits: int) -> Iterator[str]:
+def next_codes(model: type[Any], letters: str, digits: int) -> Iterator[str]:
     """S27-00001, S27-00002, … numbered anew each year. Call inside a write: its lock keeps codes distinct."""
     prefix = f"{letters}{timezone.localdate():%y}-"
     last = (

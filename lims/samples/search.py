@@ -10,7 +10,7 @@ MAX_WORDS = 12
 
 
 def fold(text: str) -> str:
-    """Without case or accents. Other scripts keep their letters, where spelling them in Latin would merge words."""
+    """Without case or accents. Other scripts keep their letters: in Latin, distinct words would merge."""
     letters = unicodedata.normalize("NFKD", text)
     return "".join(anyascii(letter) if letter < "\u0370" else letter for letter in letters).casefold()
 
@@ -24,7 +24,7 @@ class SearchField(models.TextField[str, str]):
 
     def __init__(self, *sources: str, **options: Any) -> None:
         self.sources = sources
-        super().__init__(**options | {"editable": False, "serialize": False, "blank": True})
+        super().__init__(editable=False, serialize=False, blank=True, **options)
 
     def deconstruct(self) -> Any:
         name, path, _, _ = super().deconstruct()

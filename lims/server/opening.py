@@ -1,6 +1,7 @@
 """Points Django at a lab's data folder. Nothing that touches a model can be imported before this."""
 
 import os
+import warnings
 
 import django
 from django.db import connection
@@ -15,6 +16,8 @@ def start_django(folder: Folder, *, tls: bool = False) -> None:
     os.environ.update(
         {VARIABLE: str(folder.path), "TENTER_TLS": str(int(tls)), "DJANGO_SETTINGS_MODULE": "lims.settings"}
     )
+    # pyHanko imports a DSA class that Tenter does not use, and a lab can do nothing about it.
+    warnings.filterwarnings("ignore", message="DSA is deprecated")
     django.setup()
 
 

@@ -1,4 +1,3 @@
-import os
 import socket
 import ssl
 from ipaddress import IPv4Address, IPv6Address, ip_address
@@ -8,6 +7,7 @@ import psutil
 import uvicorn
 from a2wsgi import WSGIMiddleware
 from cryptography import x509
+from cryptography.x509.oid import ExtendedKeyUsageOID
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
@@ -24,10 +24,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
-        cause = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
-        raise Refused(
-            f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host."
-        ) from None
+        raise Refused(f"Cannot listen on {host}, port {port}: {error}. Try another --port.") from None
 
 
 def names_for(host: str) -> list[str]:
@@ -45,7 +42,7 @@ def own_certificate(folder: Folder, names: list[str]) -> Path:
     alternatives = x509.SubjectAlternativeName(
         map(_alternative, dict.fromkeys([*names, "localhost", "127.0.0.1"]))
     )
-    for_servers = x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.SERVER_AUTH])
+    for_servers = x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH])
     return self_signed(folder.keys, "tls", "Tenter", CERTIFICATE_DAYS, alternatives, for_servers)
 
 

@@ -8,8 +8,6 @@ from threading import Thread
 
 import django
 
-from analysis.colorimetry import Grid, white_point
-
 RESTART_SECONDS = 1
 
 logger = logging.getLogger(__name__)
@@ -29,22 +27,14 @@ def supervise(queue: str) -> None:
     Thread(target=keep_alive, daemon=True).start()
 
 
-def load_colour_data() -> None:
-    """It takes seconds, which no one should spend waiting for their first grade."""
-    white_point(Grid(400, 10, 31))
-
-
 def _work(queue: str) -> None:
     signal.signal(
         signal.SIGINT, signal.SIG_IGN
     )  # Ctrl-C reaches the whole group, and is the server's to handle.
     Thread(target=_stop_with_the_server, daemon=True).start()
     django.setup()
-    from lims.jobs.models import Queue
     from lims.jobs.worker import work
 
-    if queue == Queue.QUICK:
-        load_colour_data()
     work(queue)
 
 

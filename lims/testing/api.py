@@ -26,7 +26,7 @@ def worksheet(request: Call, test: Test, status: int = 200) -> Response:
 
 
 def step(name: str, service: Callable[..., object], body: type[Input] = Input, *, summary: str) -> URLPattern:
-    """`POST /tests/{id}/{name}/` calls `service(user, test, **body)` and answers with the test as it then is."""
+    """`POST /tests/{id}/{name}/` calls `service(user, test, **body)` and answers with the test."""
 
     class Step(views.APIView):
         @extend_schema(

@@ -59,7 +59,7 @@ class ConditionsForm(Form):
             each.key: condition_field(each, each.write(test.conditions.get(each.key))) for each in asked
         }
         self.fields |= fields_of(Test, NOTES[::-1])
-        self.remember(self.initial | {key: test.conditions.get(key) for key in self.keys})
+        self.remember({**self.initial, **{key: test.conditions.get(key) for key in self.keys}})
 
 
 class CellsForm(Form):

@@ -118,7 +118,7 @@ class TypedField(serializers.CharField):
     """Text as a person would type it; a number is read as its digits, and null as nothing."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"allow_blank": True, "allow_null": True})
+        super().__init__(allow_blank=True, allow_null=True, **options)
 
     def run_validation(self, data: Any = serializers.empty) -> Any:
         return super().run_validation(data) or ""

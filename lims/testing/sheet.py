@@ -30,6 +30,10 @@ class Line:
         return [reading for reading in self.readings if reading.source == Source.ASSESSOR]
 
     @property
+    def grades_text(self) -> str:
+        return ", ".join(grade.text for grade in self.grades)
+
+    @property
     def computed(self) -> Reading | None:
         return next((reading for reading in self.readings if reading.source == Source.FORMULA), None)
 

@@ -92,7 +92,7 @@ def stand_down(request: SignedIn, pk: int) -> HttpResponse:
     if request.method == "POST":
         blind.stand_down(request.user, test)
         return redirect(test)
-    lead = "Once you have seen them you cannot grade this panel, or change a grade that you gave. The trail records it."
+    lead = "After this you cannot grade this panel, or change a grade that you gave. The trail records it."
     return form_page(
         request, Form(request), f"Show the values of {test}", "Show the values", back=test, lead=lead
     )

@@ -1,14 +1,9 @@
-import subprocess
-import sys
-from pathlib import Path
-
 import colour
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import analysis
 from analysis.colorimetry import (
     Grid,
     spectra_to_hex,
@@ -19,6 +14,8 @@ from analysis.colorimetry import (
     white_point,
     xyz_to_lab,
 )
+from analysis.colorimetry.derivation import derive
+from analysis.colorimetry.weights import TABLE
 
 pytestmark = pytest.mark.filterwarnings("ignore::colour.utilities.ColourRuntimeWarning")
 
@@ -142,16 +139,9 @@ def test_a_caller_cannot_spoil_the_cached_weights():
         tristimulus_weights(VISIBLE)[0] = 0
 
 
-def test_colour_science_is_imported_late_and_leaves_no_trace():
-    script = """
-import sys, warnings, numpy
-from analysis.colorimetry import Grid, white_point
-assert "colour" not in sys.modules
-switches = lambda: (list(warnings.filters), warnings.showwarning, numpy.get_printoptions(), numpy.geterr())
-before = switches()
-white_point(Grid(400, 10, 31), "F11")
-assert switches() == before
-"""
-    root = Path(analysis.__file__).parents[1]
-    process = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True)
-    assert (process.returncode, process.stderr) == (0, "")
+def test_the_shipped_weights_are_those_that_colour_science_gives():
+    derived = derive()
+    with np.load(TABLE) as shipped:
+        assert set(shipped) == set(derived)
+        for name, weights in derived.items():
+            assert shipped[name] == pytest.approx(weights, abs=1e-12)
