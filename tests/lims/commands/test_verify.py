@@ -9,6 +9,7 @@ import pytest
 
 from tests.served import Served, ok, tenter
 
+LAST_ENTRY = "FROM audit_entry ORDER BY number DESC LIMIT 1"
 UNGUARD = "DROP TRIGGER audit_entry_no_update; DROP TRIGGER audit_entry_no_delete;"
 
 
@@ -46,9 +47,9 @@ def cut_the_tail(folder):
     sql(
         folder,
         f"""{UNGUARD}
-        DELETE FROM testing_reading WHERE id = (SELECT record_id FROM audit_entry ORDER BY number DESC LIMIT 1);
-        DELETE FROM audit_entry WHERE number = (SELECT max(number) FROM audit_entry);
-        UPDATE audit_head SET (number, digest) = (SELECT number, digest FROM audit_entry ORDER BY number DESC LIMIT 1)
+        DELETE FROM testing_reading WHERE id = (SELECT record_id {LAST_ENTRY});
+        DELETE FROM audit_entry WHERE number = (SELECT number {LAST_ENTRY});
+        UPDATE audit_head SET (number, digest) = (SELECT number, digest {LAST_ENTRY})
         """,
     )
 
