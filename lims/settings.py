@@ -118,7 +118,6 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "lims.pages.forms.Renderer"
-DJANGO_TABLES2_TEMPLATE = "pages/table.html"
 
 AUTH_USER_MODEL = "lab.User"
 AUTH_PASSWORD_VALIDATORS = [

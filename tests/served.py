@@ -57,6 +57,10 @@ class Served:
     def set_up_link(self):
         return re.search(r"one-time link: (\S+)", self.output)[1]
 
+    @property
+    def demo_password(self):
+        return re.search(r"Demo password: (\S+)", self.output)[1]
+
     def set_up(self, **options):
         """Found the lab through its link, as "admin" with every role but assessor."""
         with httpx.Client(trust_env=False, **options) as browser:

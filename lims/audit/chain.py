@@ -7,7 +7,7 @@ from pathlib import Path
 
 from django.conf import settings
 
-from lims.audit.models import Entry
+from lims.audit.models import Entry, Head
 from lims.folder import write_secret
 
 HASHED_COLUMNS = ("number", "record", "record_id", "subject", "seal", "text")
@@ -33,6 +33,10 @@ class Mark:
         return Entry.objects.filter(number=self.number, digest=self.digest).exists()
 
 
+def head() -> Mark:
+    return Mark(*Head.objects.values_list("number", "digest").get())
+
+
 def head_copies() -> Iterator[Path]:
     """The current copy, and any that was set aside because the trail no longer led to it."""
     current: Path = settings.FOLDER.trail_head
@@ -45,6 +49,8 @@ def copy_head(before: Mark, after: Mark) -> None:
         if not copied.holds():
             # Writing over it would destroy the only evidence that the trail was cut.
             path.replace(path.with_name(f"{path.name}.{copied.number}"))
-        elif copied.number > after.number:
+        elif copied.number >= after.number:
             return
-    write_secret(path, f"{after.number} {after.digest}\n".encode())
+    # The newest head, so that services nested in one transaction cost one write to disk between them.
+    last = head()
+    write_secret(path, f"{last.number} {last.digest}\n".encode())

@@ -19,7 +19,7 @@ from django.db import models, transaction
 from django.utils import timezone
 from django.utils.text import capfirst
 
-from lims.audit.chain import HASHED_COLUMNS, Mark, copy_head, link
+from lims.audit.chain import HASHED_COLUMNS, Mark, copy_head, head, link
 from lims.audit.models import Entry, Head, R, Record, plain
 from lims.audit.stale import Seen, own_changes
 from lims.refusals import Refused
@@ -112,10 +112,6 @@ def audited(by: Author | None, action: str, reason: str = "") -> Iterator[Trail]
         yield trail
         if trail.entries:
             _extend(trail.entries)
-
-
-def head() -> Mark:
-    return Mark(*Head.objects.values_list("number", "digest").get())
 
 
 def _extend(entries: list[Entry]) -> None:

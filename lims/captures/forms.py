@@ -4,8 +4,8 @@ from typing import Any
 from django import forms
 from django.forms.utils import flatatt
 from django.http import HttpRequest
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
 
 from lims.captures.models import Side, Spectrum, Specular
 from lims.captures.pairs import Pair, describe
@@ -20,28 +20,25 @@ class UploadForm(Form):
 class SpectrumSelect(forms.Widget):
     """Django's Select renders a template for each option, which is too slow for hundreds in each cell."""
 
-    def __init__(self, spectra: Sequence[Spectrum], hidden: Container[int], attrs: dict[str, str]) -> None:
+    def __init__(self, options: Mapping[str, SafeString], attrs: dict[str, str]) -> None:
         super().__init__(attrs)
-        self.spectra, self.hidden = spectra, hidden
+        self.options = options
+
+    @staticmethod
+    def option(spectrum: Spectrum, swatch: str) -> SafeString:
+        """All of an option after its tag's name, so that any select can mark it as selected."""
+        where = ", ".join(filter(None, [spectrum.specular or "geometry not stated", spectrum.place]))
+        return format_html(
+            'value="{}" data-swatch="{}">{} · {}</option>', spectrum.pk, swatch, spectrum, where
+        )
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        options = format_html_join(
-            "",
-            '<option value="{}" data-swatch="{}"{}>{} · {}</option>',
-            (
-                (
-                    each.pk,
-                    "" if each.pk in self.hidden else each.swatch,
-                    " selected" if str(each.pk) == str(value) else "",
-                    each,
-                    ", ".join(filter(None, [each.specular or "geometry not stated", each.place])),
-                )
-                for each in self.spectra
-            ),
+        options = "".join(
+            f"<option {'selected ' * (pk == str(value))}{rest}" for pk, rest in self.options.items()
         )
         attributes = flatatt(self.build_attrs(self.attrs, attrs))
         return format_html(
-            '<select name="{}"{}><option value=""></option>{}</select>', name, attributes, options
+            '<select name="{}"{}><option></option>{}</select>', name, attributes, mark_safe(options)
         )
 
 
@@ -68,7 +65,11 @@ class AssignForm(Form):
         super().__init__(request, bind=bind)
         in_use = [*([shade] if shade else []), *(each for pair in pairs.values() for each in pair.spectra)]
         self.spectra = {spectrum.pk: spectrum for spectrum in (*offered, *in_use)}
-        self.lines, self._hidden = lines, hidden
+        self.lines = lines
+        self._options = {
+            str(pk): SpectrumSelect.option(spectrum, "" if pk in hidden else spectrum.swatch)
+            for pk, spectrum in self.spectra.items()
+        }
         self._slots: dict[tuple[int, Side], list[str]] = {}
         self._add("shade", "Untested fabric", shade)
         for line in lines:
@@ -119,7 +120,7 @@ class AssignForm(Form):
             empty_value=None,
             required=False,
             initial=chosen and chosen.pk,
-            widget=SpectrumSelect(list(self.spectra.values()), self._hidden, {"aria-label": label, **attrs}),
+            widget=SpectrumSelect(self._options, {"aria-label": label, **attrs}),
         )
 
 

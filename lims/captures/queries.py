@@ -35,7 +35,7 @@ def shade_of(sample: Sample) -> Shade | None:
 def hidden_spectra(user: User, among: Iterable[Spectrum]) -> set[int]:
     """The ids of those that are of a specimen before a panel that this person may still grade."""
     tested = Assignment.objects.filter(side=Side.TESTED, spectrum__in=among)
-    blind.look(user, Test.objects.filter(cells__assignments__in=tested))
+    blind.look(user, Test.objects.filter(cells__assignments__in=tested).distinct())
     shown = blind.visible(tested, user, "cell__panel")
     return set(tested.exclude(pk__in=shown).values_list("spectrum", flat=True))
 

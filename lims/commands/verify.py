@@ -19,9 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     open_existing(folder_from(options))
-    from lims.audit.chain import Mark
+    from lims.audit.chain import Mark, head
     from lims.audit.proof import copied_marks
-    from lims.audit.trail import head
     from lims.desk.proof import faults
     from lims.files.models import StoredFile
 

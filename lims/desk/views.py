@@ -66,7 +66,7 @@ def request(request: SignedIn, pk: int) -> HttpResponse:
     its_samples = list(queries.samples().filter(request=record).order_by("pk"))
     context = {
         "record": record,
-        "table": SampleTable(its_samples, exclude=("client", "request", "due"), orderable=False, order_by=()),
+        "samples": its_samples,
         "verified": sum(
             test.state == State.VERIFIED for sample in its_samples for test in sample.tests.all()
         ),

@@ -6,7 +6,7 @@ from typing import Concatenate, ParamSpec
 
 from django.http import HttpResponse
 
-from lims.audit.trail import head
+from lims.audit.chain import head
 from lims.jobs.models import UNFINISHED, Job
 from lims.lab.requests import SignedIn
 

@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 
+from lims.audit.chain import head
 from lims.audit.stale import Seen, require_unchanged
-from lims.audit.trail import audited, head
+from lims.audit.trail import audited
 from lims.files.services import store
 from lims.lab.models import Lab, Role, User
 from lims.lab.services import confirm_password

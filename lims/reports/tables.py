@@ -8,11 +8,13 @@ class ReportFilters(Searchable):
 
 
 class ReportTable(tables.Table):
-    code = tables.TemplateColumn(template_name="reports/name.html", verbose_name="Report", order_by="pk")
-    request = tables.Column(linkify=True, order_by="request_id")
-    client = tables.Column(accessor="request__client", default="In-house", order_by="request__client__search")
-    issued_at = tables.DateTimeColumn(verbose_name="Issued", order_by="pk")
-    issued_by = tables.Column(accessor="issued_by__name", verbose_name="Signed by")
+    body = "reports/report_rows.html"
+
+    report = tables.Column(order_by="pk")
+    request = tables.Column(order_by="request_id")
+    client = tables.Column(order_by="request__client__search")
+    issued_at = tables.Column()
+    issued_by = tables.Column(order_by="issued_by__name")
 
     class Meta:
-        order_by = "-code"
+        order_by = "-report"

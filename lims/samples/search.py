@@ -11,7 +11,7 @@ MAX_WORDS = 12
 
 def fold(text: str) -> str:
     """Without case or accents. Other scripts keep their letters: in Latin, distinct words would merge."""
-    letters = unicodedata.normalize("NFKD", text)
+    letters = unicodedata.normalize("NFKD", " ".join(text.split()))
     return "".join(anyascii(letter) if letter < "\u0370" else letter for letter in letters).casefold()
 
 

@@ -71,7 +71,7 @@ def _known_or_new(trail: Trail, typed: Client) -> Client:
         return trail.create(typed)
     if typed.address and not known.address:
         trail.update(known, address=typed.address)
-    elif typed.address and fold(typed.address).split() != fold(known.address).split():
+    elif typed.address and fold(typed.address) != fold(known.address):
         raise Refused(
             f"{known.name} is on record at {' / '.join(known.address.splitlines())}. "
             "Leave the address empty to use that one, or correct it on the client's page.",

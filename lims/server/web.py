@@ -22,7 +22,9 @@ EVERY_INTERFACE = ("0.0.0.0", "::")
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except (OSError, OverflowError) as error:
         raise Refused(f"Cannot listen on {host}, port {port}: {error}. Try another --port.") from None
     # Or each answer's body waits 40 ms for the client to acknowledge its headers.

@@ -12,7 +12,7 @@ from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
 from lims.audit.trail import audited
 from lims.lab.models import Role, User
-from lims.testing.models import Panel, Reading, Sighting, Source, Test
+from lims.testing.models import GRADABLE, Panel, Reading, Sighting, Source, Test
 
 M = TypeVar("M", bound=Model)
 
@@ -36,9 +36,11 @@ def visible_readings(user: User) -> QuerySet[Reading]:
 
 def look(user: User, tests: Iterable[Test]) -> None:
     """Call before showing these tests. It unseals them, on record, for someone who is not an assessor."""
-    if not user.holds(Role.ASSESSOR):
+    if not user.holds(Role.ASSESSOR) and (
+        before_a_panel := [test for test in tests if test.state in GRADABLE]
+    ):
         with_values = Reading.objects.filter(cell__panel=OuterRef("pk")).exclude(source=Source.TECHNICIAN)
-        _sight(user, sealed(user).filter(Exists(with_values), test__in=tests))
+        _sight(user, sealed(user).filter(Exists(with_values), test__in=before_a_panel))
 
 
 def stand_down(by: User, test: Test) -> None:

@@ -2,12 +2,13 @@
 
 import shutil
 import subprocess
+import sys
 
 import pytest
 
 from tests.exports import CONDITIONS, GRADES, STAINS, export
 from tests.lims.staff import text_of
-from tests.served import PASSWORD, Served, eventually, ok, tenter
+from tests.served import PASSWORD, ROOT, Served, eventually, ok, tenter
 
 
 def hire(server, admin, username, role):
@@ -109,3 +110,17 @@ def test_an_outside_tool_finds_the_signature_intact_until_a_byte_changes(job, tm
     assert "Signature is Valid" in intact
     assert "Total document signed" in intact
     assert "Digest Mismatch" in verdict(job[1].replace(b"revision 1", b"revision 2"))
+
+
+def test_the_example_in_the_manual_works_on_the_demo(serve, tmp_path):
+    server = serve("--demo")
+    (tmp_path / "job.py").write_text(
+        (ROOT / "docs" / "api.md").read_text("utf-8").split("```")[1].removeprefix("python")
+    )
+    (tmp_path / "rubbing.qtx").write_bytes(export())
+    subprocess.run(
+        [sys.executable, "job.py", server.url, server.demo_password, "rubbing.qtx"], cwd=tmp_path, check=True
+    )
+
+    [report] = tmp_path.glob("TR*.pdf")
+    assert "Simulated data" in text_of(report.read_bytes())

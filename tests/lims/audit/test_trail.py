@@ -5,9 +5,10 @@ import pytest
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 
+from lims.audit.chain import head
 from lims.audit.history import Change, acts
 from lims.audit.models import Entry
-from lims.audit.trail import audited, head
+from lims.audit.trail import audited
 from lims.desk.proof import faults
 from lims.refusals import Refused, Stale
 from lims.samples.models import Sample

@@ -133,7 +133,7 @@ def test_the_wheel_serves_pages_styles_and_reports_away_from_the_checkout(tmp_pa
         tmp_path / "lab", "--demo", command=[sys.executable, "-c", program], PYTHONPATH=str(tmp_path / "site")
     )
     try:
-        api = server.api("signatory", (server.folder / "keys" / "demo.password").read_text())
+        api = server.api("signatory", server.demo_password)
         assert api.get("reports/1/pdf/").content.startswith(b"%PDF")
         assert "Demo Textile Laboratory" in api.get(f"{server.url}/sign-in/").text
         assert "--ground" in api.get(f"{server.url}/static/tenter.css").text

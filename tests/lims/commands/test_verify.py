@@ -128,7 +128,7 @@ def test_a_head_noted_elsewhere_finds_a_cut_when_the_copy_was_replaced_too(folde
 def test_an_honest_edit_does_not_launder_a_change_made_before_it(folder, serve):
     sql(folder, "UPDATE samples_sample SET colourway = 'Ink' WHERE id = 1")
     server = serve()
-    technician = server.api("technician", (folder / "keys" / "demo.password").read_text())
+    technician = server.api("technician", server.demo_password)
     ok(technician.patch("samples/1/", json={"colourway": "Midnight"}))
 
     assert 'colourway was "Ink", but the trail says "Navy"' in findings(folder)
