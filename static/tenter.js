@@ -12,6 +12,12 @@ const first =
   document.querySelector("[data-focus] :is(input:not([type=hidden]), select, textarea)");
 first?.focus();
 
+// A worksheet has several forms and links. Leaving by one must not silently drop what was typed in another.
+const unsaved = new Set();
+document.addEventListener("input", ({ target }) => target.form?.matches("[data-unsaved]") && unsaved.add(target.form));
+document.addEventListener("submit", ({ target }) => unsaved.delete(target));
+window.addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+
 // A live region that has stopped updating must not look as if it were current.
 document.addEventListener("htmx:afterRequest", (event) => {
   if (event.detail.elt.id === "live") document.querySelector("#offline").hidden = !!event.detail.successful;

@@ -8,6 +8,7 @@ from lims.methods.forms import condition_field
 from lims.methods.models import Method
 from lims.methods.queries import current_methods
 from lims.pages.forms import Form, ReasonField, fields_of
+from lims.refusals import Refused
 from lims.testing.models import Test
 from lims.testing.services import NOTES
 from lims.testing.sheet import Line, Sheet
@@ -31,9 +32,18 @@ class OrderForm(Form):
         for method in self.methods:
             yield method, self[_name(method)], [self[name] for name in self._condition_names(method).values()]
 
+    def clean(self) -> None:
+        """The service would refuse these too, but could not say under which method."""
+        for method, conditions in self.orders():
+            try:
+                method.definition.read_conditions(conditions)
+            except Refused as refusal:
+                for key, cause in refusal.faults.items():
+                    self.add_error(_name(method, key), cause)
+
     def orders(self) -> list[tuple[Method, dict[str, str]]]:
         return [
-            (method, {key: self.cleaned_data[name] for key, name in self._condition_names(method).items()})
+            (method, {key: self.cleaned_data.get(name, "") for key, name in self._condition_names(method).items()})
             for method in self.methods
             if self.cleaned_data[_name(method)]
         ]

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import choose_reading, sign_in, upload
 from tests.exports import GRADES, STAINS, export, record
-from tests.lims.staff import text_of
+from tests.pdfs import text_of
 from tests.served import PASSWORD, tenter
 
 CELLS = ["Dry, Warp", "Dry, Weft", "Wet, Warp", "Wet, Weft"]

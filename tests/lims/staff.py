@@ -1,9 +1,6 @@
 """A small lab for tests, with the steps of its main job."""
 
-from io import BytesIO
-
 from django.test import Client as Browser
-from pypdf import PdfReader
 from rest_framework.test import APIClient
 
 from lims.captures import services as captures
@@ -126,7 +123,3 @@ def api(user):
         HTTP_AUTHORIZATION=f"Bearer {people.create_token(user, f'test {user.tokens.count()}')[1]}"
     )
     return client
-
-
-def text_of(pdf):
-    return " ".join(" ".join(page.extract_text() for page in PdfReader(BytesIO(pdf)).pages).split())

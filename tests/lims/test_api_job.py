@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from tests.exports import CONDITIONS, GRADES, STAINS, export
-from tests.lims.staff import text_of
+from tests.pdfs import text_of
 from tests.served import PASSWORD, ROOT, Served, eventually, ok, tenter
 
 

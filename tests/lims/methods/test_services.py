@@ -6,7 +6,8 @@ from lims.methods.services import define_method, install_shipped_methods
 from lims.refusals import Conflict, Refused
 from lims.testing import services as bench
 from lims.testing.queries import sheet_for
-from tests.lims.staff import browser, text_of
+from tests.lims.staff import browser
+from tests.pdfs import text_of
 
 FADING = {
     "code": "House 1",

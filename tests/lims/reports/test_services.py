@@ -16,7 +16,8 @@ from lims.review.services import decide, send_back
 from lims.samples.models import Client
 from lims.samples.services import correct
 from lims.testing import services as bench
-from tests.lims.staff import cells, text_of
+from tests.lims.staff import cells
+from tests.pdfs import text_of
 from tests.served import PASSWORD
 
 
