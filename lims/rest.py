@@ -39,6 +39,13 @@ class Input(Serializer):
         return super().to_internal_value(data)
 
 
+class IdField(serializers.PrimaryKeyRelatedField[Any]):
+    """The id of a row. Left to itself, DRF would take 1.9 for 1."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(pk_field=serializers.IntegerField(), **options)
+
+
 class Reasoned(Input):
     reason = serializers.CharField(default="", allow_blank=True, help_text="Why; it goes in the audit trail.")
 

@@ -9,6 +9,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from rest_framework.routers import SimpleRouter
 
 from lims.captures import api as captures_api
+from lims.captures import assigning
 from lims.captures import views as captures
 from lims.desk import api as desk_api
 from lims.desk import views as desk
@@ -61,10 +62,10 @@ pages = [
     path("samples/<int:pk>/edit/", samples.edit_sample, name="edit-sample"),
     path("samples/<int:pk>/fabric/", samples.edit_fabric, name="edit-fabric"),
     path("samples/<int:pk>/order/", testing.order, name="order"),
-    path("samples/<int:pk>/colour/", captures.assign_to_sample, name="shade"),
+    path("samples/<int:pk>/colour/", assigning.assign_to_sample, name="shade"),
     path("samples/<int:pk>/reflectance.svg", captures.shade_plot, name="shade-plot"),
     path("tests/<int:pk>/", testing.worksheet, name="test"),
-    path("tests/<int:pk>/spectra/", captures.assign_to_test, name="assign"),
+    path("tests/<int:pk>/spectra/", assigning.assign_to_test, name="assign"),
     path("tests/<int:pk>/reflectance.svg", captures.test_plot, name="test-plot"),
     path("tests/<int:pk>/count/", testing.correct_count, name="correct-count"),
     path("tests/<int:pk>/cancel/", testing.cancel, name="cancel"),

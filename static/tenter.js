@@ -12,7 +12,7 @@ const first =
   document.querySelector("[data-focus] :is(input:not([type=hidden]), select, textarea)");
 first?.focus();
 
-// A worksheet has several forms and links. Leaving by one must not silently drop what was typed in another.
+// Following a link must not silently drop what was typed on a worksheet.
 const unsaved = new Set();
 document.addEventListener("input", ({ target }) => target.form?.matches("[data-unsaved]") && unsaved.add(target.form));
 document.addEventListener("submit", ({ target }) => unsaved.delete(target));

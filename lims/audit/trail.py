@@ -68,8 +68,8 @@ class Trail:
             models.Model.save(record, update_fields=[*new, *(field.name for field in derived)])
             self._append(record, old={column: before[column] for column in new}, new=new)
 
-    def revise(self, record: Record, values: Mapping[str, Any], seen: Seen) -> None:
-        """Apply what a person changed on a form, unless someone else has changed the same fields since."""
+    def revise(self, record: Record, values: Mapping[str, Any], seen: Seen) -> dict[str, Any]:
+        """Apply a person's edits, unless someone else got to the same fields first. Gives the old values."""
         record.refresh_from_db()
         fields = {field.name: field for field in record.audited_fields()}
         changed = own_changes(
@@ -78,7 +78,9 @@ class Trail:
             seen=seen,
             labels={name: capfirst(str(fields[name].verbose_name)) for name in values},
         )
+        old = {name: getattr(record, name) for name in changed}
         self.update(record, **{name: values[name] for name in changed})
+        return old
 
     def note(self, subject: str, what: str) -> None:
         """Record an act that changes no record."""

@@ -13,7 +13,7 @@ from lims.captures.models import Capture, Spectrum, Specular
 from lims.captures.pairs import Pair
 from lims.files.queries import download
 from lims.lab.requests import Call
-from lims.rest import Edit, Input, ModelSerializer, Reasoned, Serializer, parsed
+from lims.rest import Edit, IdField, Input, ModelSerializer, Reasoned, Serializer, parsed
 from lims.testing.api import step
 from lims.testing.serializers import ByCellField
 
@@ -76,8 +76,8 @@ class WithSpecular(Edit):
 
 
 class PairSerializer(Input):
-    reference = serializers.PrimaryKeyRelatedField(queryset=Spectrum.objects.all(), many=True)
-    tested = serializers.PrimaryKeyRelatedField(queryset=Spectrum.objects.all(), many=True)
+    reference = IdField(queryset=Spectrum.objects.all(), many=True)
+    tested = IdField(queryset=Spectrum.objects.all(), many=True)
 
     def validate(self, attrs: dict[str, list[Spectrum]]) -> Pair:
         return Pair(**attrs)
@@ -88,7 +88,7 @@ class AssignSerializer(WithSpecular):
 
 
 class ShadeSerializer(WithSpecular):
-    spectrum = serializers.PrimaryKeyRelatedField(queryset=Spectrum.objects.all(), allow_null=True)
+    spectrum = IdField(queryset=Spectrum.objects.all(), allow_null=True)
 
 
 class Captures(viewsets.ReadOnlyModelViewSet[Capture]):

@@ -1,14 +1,15 @@
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from django import forms
 from django.forms.utils import flatatt
-from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from lims.captures.models import Side, Spectrum, Specular
 from lims.captures.pairs import Pair, describe
+from lims.captures.queries import hidden_spectra
+from lims.lab.requests import SignedIn
 from lims.pages.forms import Form, ReasonField
 from lims.testing.sheet import Line
 
@@ -27,7 +28,9 @@ class SpectrumSelect(forms.Widget):
     @staticmethod
     def option(spectrum: Spectrum, swatch: str) -> SafeString:
         """All of an option after its tag's name, so that any select can mark it as selected."""
-        where = ", ".join(filter(None, [spectrum.specular or "geometry not stated", spectrum.place]))
+        where = ", ".join(
+            filter(None, [spectrum.specular or "geometry not stated", f"{spectrum.capture} {spectrum.place}"])
+        )
         return format_html(
             'value="{}" data-swatch="{}">{} · {}</option>', spectrum.pk, swatch, spectrum, where
         )
@@ -53,11 +56,10 @@ class AssignForm(Form):
 
     def __init__(
         self,
-        request: HttpRequest,
+        request: SignedIn,
         *,
         bind: bool,
         offered: Sequence[Spectrum],
-        hidden: Container[int],
         shade: Spectrum | None,
         lines: Sequence[Line],
         pairs: Mapping[int, Pair],
@@ -66,6 +68,7 @@ class AssignForm(Form):
         in_use = [*([shade] if shade else []), *(each for pair in pairs.values() for each in pair.spectra)]
         self.spectra = {spectrum.pk: spectrum for spectrum in (*offered, *in_use)}
         self.lines = lines
+        hidden = hidden_spectra(request.user, self.spectra.values())
         self._options = {
             str(pk): SpectrumSelect.option(spectrum, "" if pk in hidden else spectrum.swatch)
             for pk, spectrum in self.spectra.items()
@@ -82,7 +85,12 @@ class AssignForm(Form):
             self.fields["specular"].widget = forms.HiddenInput()
 
     def pairs(self) -> dict[int, Pair]:
-        return {line.cell.pk: self._pair(line) for line in self.lines}
+        pairs = {line.cell.pk: self._pair(line) for line in self.lines}
+        if any(pair.tested for pair in pairs.values()):
+            # The page fills a shared reference down its column, so one with nothing to compare is no choice.
+            shared = (line.cell.pk for line in self.lines if line.cell.block.one_reference)
+            pairs |= {pk: Pair() for pk in shared if not pairs[pk].tested}
+        return pairs
 
     def rows(self) -> Iterator[tuple[Line, list[list[forms.BoundField]], forms.BoundField]]:
         for line in self.lines:
@@ -94,8 +102,7 @@ class AssignForm(Form):
             [spectrum for name in self._slots[line.cell.pk, side] if (spectrum := self.cleaned_data[name])]
             for side in Side
         )
-        # The page fills the reference down its column, so one with nothing to compare is not a choice.
-        return Pair(reference, tested) if tested else Pair()
+        return Pair(reference, tested)
 
     def _add_cell(self, line: Line, pair: Pair) -> None:
         cell = line.cell

@@ -9,7 +9,7 @@ from lims.lab.models import Role, User
 from lims.refusals import Forbidden
 from lims.samples.models import Sample
 from lims.testing import blind
-from lims.testing.models import Test
+from lims.testing.models import State, Test
 
 HANDLERS = (Role.TECHNICIAN, Role.REVIEWER, Role.SIGNATORY, Role.MANAGER)
 """Who may browse instrument files. An assessor has no need to."""
@@ -22,7 +22,9 @@ def captures() -> QuerySet[Capture]:
 def pairs_of(test: Test) -> dict[int, Pair]:
     """By cell id, for the cells that have spectra."""
     sides: dict[int, dict[str, list[Spectrum]]] = defaultdict(lambda: defaultdict(list))
-    assignments = Assignment.objects.filter(cell__test=test, superseded=False).select_related("spectrum")
+    assignments = Assignment.objects.filter(cell__test=test, superseded=False).select_related(
+        "spectrum__capture__file"
+    )
     for assignment in assignments.order_by("pk"):
         sides[assignment.cell_id][assignment.side].append(assignment.spectrum)
     return {cell: Pair(**spectra) for cell, spectra in sides.items()}
@@ -33,15 +35,20 @@ def shade_of(sample: Sample) -> Shade | None:
 
 
 def hidden_spectra(user: User, among: Iterable[Spectrum]) -> set[int]:
-    """The ids of those that are of a specimen before a panel that this person may still grade."""
-    tested = Assignment.objects.filter(side=Side.TESTED, spectrum__in=among)
+    """The ids of those that are, or may turn out to be, of a specimen that this person may still grade."""
+    ids = [spectrum.pk for spectrum in among]
+    tested = Assignment.objects.filter(side=Side.TESTED, spectrum__in=ids)
     blind.look(user, Test.objects.filter(cells__assignments__in=tested).distinct())
     shown = blind.visible(tested, user, "cell__panel")
-    return set(tested.exclude(pk__in=shown).values_list("spectrum", flat=True))
+    hidden = set(tested.exclude(pk__in=shown).values_list("spectrum", flat=True))
+    if user.holds(Role.ASSESSOR) and blind.sealed(user).exclude(test__state=State.CANCELLED).exists():
+        unassigned = Spectrum.objects.filter(pk__in=ids, assignments=None, shades=None)
+        hidden.update(unassigned.values_list("pk", flat=True))
+    return hidden
 
 
 def require_whole(user: User, capture: Capture) -> None:
     if hidden_spectra(user.require(*HANDLERS), capture.spectra.all()):
         raise Forbidden(
-            "This file holds readings of a test that you may still grade. It opens when the panel closes."
+            "This file may hold readings of a test that you can still grade, so it is closed to you."
         )

@@ -17,7 +17,7 @@ from lims.files.services import store
 from lims.lab.models import Role, User
 from lims.refusals import Conflict, Refused, require_reason
 from lims.samples.models import Sample
-from lims.testing.models import Cell, State, Test
+from lims.testing.models import Cell, Test
 from lims.testing.queries import whole_sheet
 from lims.testing.readings import supersede
 from lims.testing.services import bench_work
@@ -170,7 +170,7 @@ def _require_unused(cell: Cell, pair: Pair, reason: str) -> None:
     if shade := Shade.objects.filter(spectrum__in=pair.tested, superseded=False).first():
         raise Refused(f"{cell.label}. {shade} is the untested fabric of {shade.sample.code}.", cell.field)
     uses = Assignment.objects.filter(spectrum__in=pair.tested, side=Side.TESTED, superseded=False)
-    if not reason.strip() and (use := uses.exclude(cell__test__state=State.CANCELLED).first()):
+    if not reason.strip() and (use := uses.first()):
         raise Refused(
             f"{cell.label}. {use.spectrum} is already the {use.what.lower()} of {use.cell.test} "
             f"({use.cell.label}). Choose another reading, or give a reason to use it again.",

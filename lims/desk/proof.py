@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from lims.audit import proof
 from lims.audit.chain import Mark
+from lims.audit.replay import differing_records
 from lims.files.queries import damaged_files
 from lims.reports.queries import printed_marks
 
@@ -11,5 +12,5 @@ def faults(marks: dict[str, Mark]) -> Iterator[str]:
     yield from proof.missing_guards()
     yield from proof.broken_links()
     yield from proof.cut_tail(marks | printed_marks())
-    yield from proof.differing_records()
+    yield from differing_records()
     yield from damaged_files()

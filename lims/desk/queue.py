@@ -1,9 +1,9 @@
 """What waits for a person, in each of their roles."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Prefetch
+from django.db.models import Count, F, Prefetch, QuerySet
 from django.urls import reverse
 
 from lims.lab.models import Lab, Role, User
@@ -32,10 +32,9 @@ def work_queue(user: User, lab: Lab) -> dict[str, Any]:
             for test in tests().filter(state__in=AT_THE_BENCH).order_by(*SOONEST)[:LENGTH]
         ]
     if user.holds(Role.ASSESSOR):
-        waiting = panels.waiting_for(user).prefetch_related(Prefetch("test", tests()), "ballots")[:LENGTH]
-        lists["grade"] = [
-            Row(panel.test, reverse("ballot", args=[panel.pk]), _seats(panel)) for panel in waiting
-        ]
+        lists["grade"] = _panel_rows(
+            panels.waiting_for(user), lambda panel: reverse("ballot", args=[panel.pk])
+        )
     if user.holds(Role.REVIEWER):
         lists["review"] = [
             Row(test, reverse("review", args=[test.pk]), "To be reviewed")
@@ -44,15 +43,17 @@ def work_queue(user: User, lab: Lab) -> dict[str, Any]:
     if user.holds(Role.SIGNATORY):
         lists["sign"] = list(ready_to_report()[:LENGTH])
     if user.holds(Role.MANAGER):
-        short = panels.short_of_assessors()[:LENGTH]
-        lists["short"] = [Row(panel.test, panel.test.get_absolute_url(), _seats(panel)) for panel in short]
+        lists["short"] = _panel_rows(panels.short_of_assessors(), lambda panel: panel.test.get_absolute_url())
         lists["counts"] = _counts()
         lists["alone"] = lab.independent_review and User.objects.count() == 1
     return lists
 
 
-def _seats(panel: Panel) -> str:
-    return f"{len(panel.ballots.all())} of {panel.seats} graded"
+def _panel_rows(waiting: QuerySet[Panel], url: Callable[[Panel], str]) -> list[Row]:
+    return [
+        Row(panel.test, url(panel), f"{len(panel.ballots.all())} of {panel.seats} graded")
+        for panel in waiting.prefetch_related(Prefetch("test", tests()), "ballots")[:LENGTH]
+    ]
 
 
 def _counts() -> Iterable[tuple[State, int]]:

@@ -41,7 +41,11 @@ def set_up(request: HttpRequest, code: str) -> HttpResponse:
             auth.login(request, services.set_up(lab, **form.pick(["username", "name", "password", "roles"])))
             return redirect("queue")
     return form_page(
-        request, form, "Set up your lab", "Create the lab", lead="You can change all of this later but your username."
+        request,
+        form,
+        "Set up your lab",
+        "Create the lab",
+        lead="You can change all of this later but your username.",
     )
 
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 MAX_TEXT = 200
+RESERVED_KEYS = ("count", "deviations", "once", "reason", "seen", "step", "subcontractor")
 Label = Annotated[str, Field(min_length=1, max_length=80)]
 
 
@@ -33,7 +34,7 @@ def read_count(text: str) -> int:
 def read_number(text: str) -> float:
     """A measured quantity, with a decimal point or a decimal comma."""
     typed = unicodedata.normalize("NFKC", text).strip().replace(",", ".")
-    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]*)?|\.[0-9]+", typed):
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{0,17})?|\.[0-9]{1,17}", typed):
         raise ValueError(f"“{text.strip()[:20]}” is not a number of zero or more. Leave out the unit.")
     return float(typed)
 
@@ -59,6 +60,8 @@ class Condition(Part):
 
     @model_validator(mode="after")
     def _is_usable(self) -> Self:
+        if self.key in RESERVED_KEYS or self.key.startswith("cell_"):
+            raise ValueError(f"a worksheet has its own use for the key {self.key}")
         if self.derived_by and self.derived_by not in DERIVATIONS:
             raise ValueError(f"derived_by must be one of {', '.join(DERIVATIONS)}")
         if (self.kind == "choice") != bool(self.choices):

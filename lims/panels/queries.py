@@ -1,4 +1,6 @@
-from django.db.models import QuerySet
+from collections import Counter
+
+from django.db.models import Count, QuerySet
 
 from lims.lab.models import Role, User
 from lims.testing import blind
@@ -8,24 +10,18 @@ from lims.testing.sheet import Line, Sheet
 
 def waiting_for(user: User) -> QuerySet[Panel]:
     """The panels that this assessor can grade and has not, oldest first."""
-    return blind.sealed(user).filter(test__state__in=GRADABLE).exclude(ballots__user=user).order_by("pk")
+    return blind.gradable_by(user).exclude(ballots__user=user).order_by("pk")
 
 
-def short_of_assessors() -> list[Panel]:
+def short_of_assessors() -> QuerySet[Panel]:
     """Open panels with more empty seats than there are people who could take them."""
-    assessors = {user.pk for user in User.objects.all() if user.holds(Role.ASSESSOR)}
-    panels = Panel.objects.filter(closed_at=None, test__state__in=GRADABLE).prefetch_related(
-        "ballots", "sightings"
-    )
-    short = []
-    for panel in panels.select_related(
-        "test__method", "test__sample__fabric", "test__sample__request__client"
-    ):
-        seated = {ballot.user_id for ballot in panel.ballots.all()}
-        free = assessors - seated - {sighting.user_id for sighting in panel.sightings.all()}
-        if len(free) < panel.seats - len(seated):
-            short.append(panel)
-    return short
+    assessors = (user for user in User.objects.all() if user.holds(Role.ASSESSOR))
+    free = Counter(pk for user in assessors for pk in waiting_for(user).values_list("pk", flat=True))
+    panels = Panel.objects.filter(closed_at=None, test__state__in=GRADABLE).annotate(taken=Count("ballots"))
+    short = [
+        pk for pk, seats, taken in panels.values_list("pk", "seats", "taken") if free[pk] < seats - taken
+    ]
+    return Panel.objects.filter(pk__in=short).order_by("pk")
 
 
 def lines_to_grade(sheet: Sheet, panel: Panel) -> list[Line]:

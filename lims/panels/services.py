@@ -7,6 +7,7 @@ from lims.lab.models import Role, User
 from lims.methods.values import Value
 from lims.panels.queries import lines_to_grade
 from lims.refusals import Conflict, Forbidden, Refused, require_reason
+from lims.testing import blind
 from lims.testing.models import GRADABLE, Ballot, Panel, Reading, Source, Test
 from lims.testing.queries import whole_sheet
 from lims.testing.readings import add_reading, read_values, supersede
@@ -53,8 +54,10 @@ def close_early(by: User, test: Test, reason: str) -> None:
 
 def panel_open_to(assessor: User, sheet: Sheet) -> Panel:
     panel = _open_panel(sheet)
-    if panel.sightings.filter(user=assessor.require(Role.ASSESSOR)).exists():
+    if not blind.gradable_by(assessor.require(Role.ASSESSOR)).filter(pk=panel.pk).exists():
         raise Forbidden("You have seen values of this test, so you cannot grade it.")
+    if sheet.disputed and panel.ballots.filter(user=assessor).exists():
+        raise Conflict("The panel was full, so your grades stand. Tell the reviewer if one is a slip.")
     if not lines_to_grade(sheet, panel):
         raise Conflict("Every cell is left out, so there is nothing to grade.")
     return panel
@@ -84,7 +87,7 @@ def _count_ballots(trail: Trail, sheet: Sheet) -> None:
     if len(panel.ballots.all()) < panel.seats:
         return
     split = any(disagree(each.amount or 0 for each in line.grades) for line in lines_to_grade(sheet, panel))
-    if split and panel.seats == sheet.test.definition.panel_size:
+    if split and not sheet.disputed:
         trail.update(panel, seats=panel.seats + 1)
     else:
         trail.update(panel, closed_at=trail.now)

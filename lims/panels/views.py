@@ -4,13 +4,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from lims.lab.models import Role
 from lims.lab.requests import SignedIn
-from lims.pages.forms import ReasonForm, form_page
+from lims.pages.forms import ReasonForm
 from lims.panels import services
 from lims.panels.forms import BallotForm
 from lims.panels.queries import lines_to_grade, waiting_for
 from lims.refusals import Conflict
 from lims.testing.models import Panel
 from lims.testing.queries import sheet_for, tests
+from lims.testing.views import step_page
 
 
 def ballot(request: SignedIn, pk: int) -> HttpResponse:
@@ -31,11 +32,10 @@ def ballot(request: SignedIn, pk: int) -> HttpResponse:
     return render(request, "panels/ballot.html", context, status=form.status)
 
 
-def close_early(request: SignedIn, pk: int) -> HttpResponse:
-    test, form = get_object_or_404(tests(), pk=pk), ReasonForm(request)
-    if form.is_valid():
-        with form.showing_refusals():
-            services.close_early(request.user, test, **form.cleaned_data)
-            return redirect(test)
-    lead = "The median of the grades given so far will stand, and the report will state it as a deviation."
-    return form_page(request, form, f"Close the panel for {test}", "Close the panel", back=test, lead=lead)
+close_early = step_page(
+    services.close_early,
+    ReasonForm,
+    title="Close the panel for {test}",
+    button="Close the panel",
+    lead="The median of the grades given so far will stand, and the report will state it as a deviation.",
+)

@@ -9,7 +9,7 @@ from lims.files.queries import download
 from lims.lab.requests import Call
 from lims.reports import queries, services
 from lims.reports.models import Report
-from lims.rest import Approval, Input, ModelSerializer, parsed
+from lims.rest import IdField, Input, ModelSerializer, parsed
 from lims.samples.models import Request
 
 PDF = {(200, "application/pdf"): OpenApiTypes.BINARY}
@@ -31,13 +31,13 @@ class ReportSerializer(ModelSerializer):
 
 
 class DraftSerializer(Input):
-    request = serializers.PrimaryKeyRelatedField(queryset=Request.objects.all())
+    request = IdField(queryset=Request.objects.all())
     tests = serializers.ListField(
         child=serializers.IntegerField(), required=False, help_text="By default, all that are verified."
     )
 
 
-class IssueSerializer(DraftSerializer, Approval):
+class IssueSerializer(DraftSerializer):
     password = serializers.CharField(trim_whitespace=False, max_length=1000, help_text="The signatory's own.")
 
 

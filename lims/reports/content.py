@@ -11,18 +11,24 @@ from django.utils.dateformat import format as format_date
 
 from lims import VERSION
 from lims.lab.models import Lab
+from lims.refusals import Conflict
 from lims.reports.models import Report
 from lims.samples.models import Request, Sample
 from lims.testing.models import Basis, Test
 from lims.testing.queries import whole_sheets
 from lims.testing.sheet import Line, Sheet
 
-Facts = list[tuple[str, str]]
+DECIDED = "Reviewer's decision"
+Facts = list[tuple[str, str]]  # The template leaves out those that are empty.
 
 
 def body(lab: Lab, request: Request, tests: Sequence[Test]) -> dict[str, Any]:
     """What a signatory approves: the same in a draft as in the issued report."""
     sheets = whole_sheets(tests)
+    if any(test.started_at and timezone.localdate(test.started_at) < request.received_on for test in tests):
+        raise Conflict(
+            f"{request} says that its samples were received after they were tested. Correct the date."
+        )
     return {
         "lab": {"name": lab.name, "address": lab.address},
         "simulated": any(test.sample.simulated for test in tests),
@@ -32,6 +38,22 @@ def body(lab: Lab, request: Request, tests: Sequence[Test]) -> dict[str, Any]:
         ],
         "statements": list(_statements(request, tests)),
     }
+
+
+def particulars(body: dict[str, Any]) -> dict[str, str]:
+    """All that a body states, under names that stay the same whichever of the tests it covers."""
+    stated = {f"The lab's {name}": text for name, text in body["lab"].items()}
+    stated |= {label: text for label, text in body["request"] if label != "Tested"}
+    for sample in body["samples"]:
+        facts = [("Colourway", sample["colourway"]), *sample["facts"]]
+        for test in sample["tests"]:
+            rows = [(label, " ".join(filter(None, cells))) for label, *cells in test["rows"]]
+            facts += [
+                (f"{test['method']} (test {test['id']}), {label}", text)
+                for label, text in rows + test["facts"]
+            ]
+        stated |= {f"{sample['code']}, {label}": text for label, text in facts}
+    return stated
 
 
 def authorisation(report: Report) -> dict[str, Any]:
@@ -48,14 +70,14 @@ def authorisation(report: Report) -> dict[str, Any]:
 
 def _request(request: Request, sheets: Sequence[Sheet]) -> Facts:
     client = request.client
-    return _stated(
+    return [
         ("Customer", "\n".join(filter(None, [client.name, client.address])) if client else "In-house"),
         ("Customer's reference †", request.reference),
         ("Request", request.code),
         ("Received", _day(request.received_on)),
         ("Tested", _period(sheets)),
         ("Sampling", request.sampling or "Not by this laboratory"),
-    )
+    ]
 
 
 def _sample(sample: Sample, sheets: Sequence[Sheet]) -> dict[str, Any]:
@@ -63,11 +85,11 @@ def _sample(sample: Sample, sheets: Sequence[Sheet]) -> dict[str, Any]:
         "code": sample.code,
         "colourway": sample.colourway,
         "swatch": sample.swatch,
-        "facts": _stated(
+        "facts": [
             ("Fabric †", sample.fabric.name),
             ("Description †", sample.fabric.description),
             ("Condition on receipt", sample.condition),
-        ),
+        ],
         "tests": [_test(sheet) for sheet in sheets],
     }
 
@@ -76,21 +98,31 @@ def _test(sheet: Sheet) -> dict[str, Any]:
     test = sheet.test
     summaries = sheet.summaries
     rows = [_row(line) for line in sheet.lines if line.cell.block.report_cells]
-    rows += [[part.label, part.text, "Observed", ""] for part in summaries if not part.overall]
+    decided = {
+        ", ".join(line.cell.axes.values())
+        for line in sheet.lines
+        if line.result and line.result.basis == Basis.REVIEWER
+    }
+    rows += [
+        [part.label, part.text, DECIDED if part.label in decided else "Observed", ""]
+        for part in summaries
+        if not part.overall
+    ]
     return {
+        "id": test.pk,
         "method": test.method.designation,
         "title": test.definition.title,
         "summary": [(each.label, each.text) for each in summaries if each.overall],
         "rows": rows,
         "key": test.definition.key_to_results,
-        "facts": _stated(
+        "facts": [
             ("Conditions", "; ".join(f"{label}: {value}" for label, value in sheet.conditions)),
             ("Instrument", _instruments(sheet)),
             ("Deviations", "\n".join(sheet.deviations) or "None"),
             ("Subcontracted", f"Yes, to {test.subcontractor}" if test.subcontractor else "No"),
             ("Tested", _period([sheet])),
             ("Verified", _verification(test)),
-        ),
+        ],
     }
 
 
@@ -100,9 +132,7 @@ def _row(line: Line) -> list[str]:
         Basis.PANEL: f"Visual: median of {count} assessors" if count > 1 else "Visual: one assessor",
         Basis.FORMULA: "Instrumental",
         Basis.TECHNICIAN: "" if line.left_out else "Observed",
-        Basis.REVIEWER: f"Reviewer's decision (panel: {line.median_text})"
-        if line.median
-        else "Reviewer's decision",
+        Basis.REVIEWER: f"{DECIDED} (panel: {line.median_text})" if line.median else DECIDED,
     }
     instrumental = (
         f"{computed.text} ({computed.provenance['value']:.2f}, {computed.provenance['formula']})"
@@ -165,7 +195,3 @@ def _period(sheets: Sequence[Sheet]) -> str:
 
 def _day(when: date) -> str:
     return format_date(timezone.localtime(when) if isinstance(when, datetime) else when, "j F Y")
-
-
-def _stated(*facts: tuple[str, str]) -> Facts:
-    return [(label, text) for label, text in facts if text]

@@ -5,7 +5,6 @@ from django.http import HttpRequest
 
 from lims.lab.forms import password_field
 from lims.pages.forms import Form
-from lims.reports.queries import results_of
 from lims.testing.models import Test
 
 
@@ -29,6 +28,6 @@ class IssueForm(Form):
         "Your password", "current-password", "Entering it is your signature on this report."
     )
 
-    def __init__(self, request: HttpRequest, offered: Sequence[Test]) -> None:
+    def __init__(self, request: HttpRequest, offered: Sequence[Test], particulars: dict[str, str]) -> None:
         super().__init__(request, initial={"tests": [str(test.pk) for test in offered]})
-        self.remember(results_of(offered))
+        self.remember(particulars)

@@ -7,7 +7,7 @@ from lims.refusals import Conflict, Refused
 from lims.reports.models import Report
 from lims.samples.models import Request
 from lims.testing.models import State, Test
-from lims.testing.queries import tests, whole_sheets
+from lims.testing.queries import tests
 
 
 def reports() -> QuerySet[Report]:
@@ -38,18 +38,6 @@ def tests_to_report(request: Request, ids: Sequence[int] | None) -> list[Test]:
             raise Refused(f"{request} has no test {pk}.", "tests")
         raise Conflict(f"{test} is {test.get_state_display().lower()}; only a verified test can be reported.")
     return [test for test in verified if test.pk in ids]
-
-
-def results_of(verified: Sequence[Test]) -> dict[str, str]:
-    """Each test's results in a line, by test id: what a signatory sees before signing."""
-    lines = {}
-    for sheet in whole_sheets(verified):
-        results = [
-            (line.cell.label, line.result_text) for line in sheet.lines if line.cell.block.report_cells
-        ]
-        results += [(part.label, part.text) for part in sheet.summaries if not part.overall]
-        lines[str(sheet.test.pk)] = "; ".join(f"{label} = {text}" for label, text in results)
-    return lines
 
 
 def printed_marks() -> dict[str, Mark]:

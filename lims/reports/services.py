@@ -8,7 +8,7 @@ from lims.lab.models import Lab, Role, User
 from lims.lab.services import confirm_password
 from lims.reports import content
 from lims.reports.models import Report, ReportedTest
-from lims.reports.queries import results_of, tests_to_report
+from lims.reports.queries import tests_to_report
 from lims.reports.signing import sign
 from lims.reports.typesetting import typeset
 from lims.samples.codes import next_codes
@@ -25,15 +25,14 @@ def draft(request: Request, tests: Sequence[int] | None = None) -> bytes:
 def issue(
     by: User, request: Request, password: str, tests: Sequence[int] | None = None, seen: Seen = None
 ) -> Report:
-    """Sign and issue a report of the given tests, or of all that are ready. `seen` holds their results."""
+    """Sign and issue a report of the given tests, or of all that are ready. `seen` is its particulars."""
     confirm_password(by.require(Role.SIGNATORY), password)
     with audited(by, "Signed and issued a report") as trail:
         request.refresh_from_db()
         lab, covered, mark = Lab.objects.get(), tests_to_report(request, tests), head()
-        require_unchanged(
-            results_of(covered), seen=seen, labels={str(test.pk): str(test) for test in covered}
-        )
         body = content.body(lab, request, covered)
+        stated = content.particulars(body)
+        require_unchanged(stated, seen=seen, labels={name: name for name in stated})
         report = Report(
             code=next(next_codes(Report, "TR", 4)),
             request=request,

@@ -6,7 +6,7 @@ from lims.files.queries import download
 from lims.lab.models import Role
 from lims.lab.requests import SignedIn
 from lims.pages.lists import list_page
-from lims.reports import queries, services
+from lims.reports import content, queries, services
 from lims.reports.forms import DraftForm, IssueForm
 from lims.reports.tables import ReportFilters, ReportTable
 from lims.samples.models import Request
@@ -36,14 +36,15 @@ def pdf(request: SignedIn, pk: int) -> FileResponse:
 def draft(request: SignedIn, pk: int) -> HttpResponse:
     form = DraftForm(request.GET)
     chosen = form.cleaned_data["tests"] if form.is_valid() else []
-    content = services.draft(get_object_or_404(Request, pk=pk), chosen or None)
-    return HttpResponse(content, content_type="application/pdf")
+    return HttpResponse(
+        services.draft(get_object_or_404(Request, pk=pk), chosen or None), content_type="application/pdf"
+    )
 
 
 def issue(request: SignedIn, pk: int) -> HttpResponse:
     by, record = request.user.require(Role.SIGNATORY), get_object_or_404(Request, pk=pk)
     offered = queries.tests_to_report(record, None)
-    form = IssueForm(request, offered)
+    form = IssueForm(request, offered, content.particulars(content.body(request.lab, record, offered)))
     if form.is_valid():
         with form.showing_refusals():
             issued = services.issue(by, record, **form.cleaned_data)

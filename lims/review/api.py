@@ -10,6 +10,12 @@ class DecisionSerializer(Edit):
     value = serializers.CharField()
 
 
+class SendBackSerializer(Reasoned):
+    new_specimens = serializers.BooleanField(
+        help_text="True cancels it and orders it afresh. False keeps its readings."
+    )
+
+
 steps = [
     step(
         "accept",
@@ -29,7 +35,7 @@ steps = [
     step(
         "send-back",
         services.send_back,
-        Reasoned,
+        SendBackSerializer,
         summary="Return a test to the bench. Reviewer or signatory.",
     ),
 ]

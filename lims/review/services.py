@@ -1,8 +1,9 @@
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from operator import attrgetter
+"""`seen` holds, by cell id, the result or else the proposal that the reviewer had before them."""
 
-from lims.audit.stale import Seen, own_changes, require_unchanged
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lims.audit.stale import Seen, require_unchanged
 from lims.audit.trail import Trail, audited
 from lims.lab.models import Lab, Role, User
 from lims.methods.values import Value
@@ -10,13 +11,14 @@ from lims.refusals import Conflict, Forbidden, Refused, require_reason
 from lims.testing.models import Basis, Result, State, Test
 from lims.testing.queries import whole_sheet
 from lims.testing.readings import read_values, supersede
+from lims.testing.services import repeat
 from lims.testing.sheet import Line, Sheet
 
 
 def accept_agreeing(by: User, test: Test, seen: Seen = None) -> int:
-    """Give each undecided cell whose sources agree its proposed value. `seen` holds the proposals."""
+    """Give each undecided cell whose sources agree its proposed value."""
     with _reviewing(by, test, "Accepted the agreeing cells") as (trail, sheet):
-        _require_as_seen(sheet, attrgetter("proposal_text"), seen)
+        _require_as_seen(sheet, seen)
         agreeing = [
             (line, line.proposal) for line in sheet.lines if line.proposal and line.agrees and not line.result
         ]
@@ -31,23 +33,21 @@ def decide(by: User, test: Test, cell: int, value: str, reason: str = "", seen: 
         line, decided = lines[cell], read_values(lines, {cell: value})[cell]
         label = line.cell.label
         if decided is None:
-            raise Refused(f"{label} needs a result.", "value")
-        wanted = {str(cell): line.cell.block.on.write(decided)}
-        if not own_changes(
-            wanted, current={str(cell): line.result_text}, seen=seen, labels={str(cell): label}
-        ):
+            raise Refused(f"{label} needs a result.", line.cell.field)
+        text = line.cell.block.on.write(decided)
+        if text == line.result_text:
             return
+        require_unchanged({str(cell): line.standing_text}, seen=seen, labels={str(cell): label})
         basis = line.proposal[1] if line.proposal and line.proposal[0] == decided else Basis.REVIEWER
-        if basis == Basis.REVIEWER or line.result or not line.agrees:
-            require_reason(reason, f"set {label} to {wanted[str(cell)]}")
+        if (basis == Basis.REVIEWER or line.result or not line.agrees) and not reason.strip():
+            raise Refused(f"Give a reason to set {label} to {text}.", line.cell.field)
         supersede(trail, line.result)
         trail.create(_result(trail, by, line, decided, basis, reason))
 
 
 def verify(by: User, test: Test, seen: Seen = None) -> None:
-    """`seen` holds the results."""
     with _reviewing(by, test, "Verified the test") as (trail, sheet):
-        _require_as_seen(sheet, attrgetter("result_text"), seen)
+        _require_as_seen(sheet, seen)
         if undecided := [line.cell.label for line in sheet.lines if not line.result]:
             raise Conflict(f"These cells have no result yet: {'; '.join(undecided)}.")
         independent = Lab.objects.get().independent_review
@@ -56,8 +56,11 @@ def verify(by: User, test: Test, seen: Seen = None) -> None:
         )
 
 
-def send_back(by: User, test: Test, reason: str) -> None:
-    """To the bench, until it is on a report. Its results are withdrawn; its readings stand."""
+def send_back(by: User, test: Test, reason: str, new_specimens: bool = False) -> Test:
+    """Withdraw its results and return it to the bench. Gives the test that is now to be done.
+
+    Its readings stand, so with new specimens it is cancelled and ordered afresh.
+    """
     require_reason(reason, "send the test back")
     with audited(
         by.require(Role.REVIEWER, Role.SIGNATORY), "Sent the test back to the bench", reason
@@ -65,8 +68,13 @@ def send_back(by: User, test: Test, reason: str) -> None:
         test.require(State.SUBMITTED, State.VERIFIED, to="send it back")
         for line in whole_sheet(test).lines:
             supersede(trail, line.result)
-        undone = dict.fromkeys(["submitted_at", "verified_at", "verified_by", "independent_review"])
-        trail.update(test, state=State.IN_PROGRESS, sent_back=reason, **undone)
+        trail.update(
+            test, **dict.fromkeys(["submitted_at", "verified_at", "verified_by", "independent_review"])
+        )
+        if new_specimens:
+            return repeat(trail, test, reason)
+        trail.update(test, state=State.IN_PROGRESS, sent_back=reason)
+        return test
 
 
 def require_reviewable(by: User, sheet: Sheet) -> None:
@@ -91,10 +99,10 @@ def _reviewing(by: User, test: Test, action: str, reason: str = "") -> Iterator[
         yield trail, sheet
 
 
-def _require_as_seen(sheet: Sheet, text: Callable[[Line], str], seen: Seen) -> None:
+def _require_as_seen(sheet: Sheet, seen: Seen) -> None:
     lines = {str(line.cell.pk): line for line in sheet.lines}
     labels = {pk: line.cell.label for pk, line in lines.items()}
-    require_unchanged({pk: text(line) for pk, line in lines.items()}, seen=seen, labels=labels)
+    require_unchanged({pk: line.standing_text for pk, line in lines.items()}, seen=seen, labels=labels)
 
 
 def _result(trail: Trail, by: User, line: Line, value: Value, basis: Basis, reason: str = "") -> Result:

@@ -42,6 +42,8 @@ class Request(Record):
     def clean(self) -> None:
         if self.received_on > timezone.localdate():
             raise ValidationError({"received_on": "That day has not come yet."})
+        if self.received_on.year < 2000:
+            raise ValidationError({"received_on": "Check the year."})
         if self.due_on and self.due_on < self.received_on:
             raise ValidationError({"due_on": "That is before the samples were received."})
 

@@ -4,7 +4,7 @@ from typing import Any
 from lims.audit.stale import Seen, own_changes
 from lims.audit.trail import Trail, audited
 from lims.lab.models import Lab, Role, User
-from lims.refusals import Refused
+from lims.refusals import Refused, require_reason
 from lims.samples.codes import next_codes
 from lims.samples.models import Client, Fabric, Request, Sample
 from lims.samples.queries import client_named
@@ -51,7 +51,8 @@ def correct(
     with audited(by.require(Role.TECHNICIAN, Role.MANAGER), action, reason) as trail:
         if isinstance(record, Client) and client_named(values.get("name", "")) not in (None, record):
             raise Refused("Another client has this name.", "name")
-        trail.revise(record, values, seen)
+        if any(trail.revise(record, values, seen).values()):  # Filling in a blank needs no reason.
+            require_reason(reason, "change what is on record")
 
 
 def change_client(
@@ -62,6 +63,7 @@ def change_client(
         request.refresh_from_db()
         wanted, current = ({"client": each.name if each else ""} for each in (client, request.client))
         if own_changes(wanted, current=current, seen=seen, labels={"client": "The client"}):
+            require_reason(reason, "change the client")
             trail.update(request, client=_known_or_new(trail, client) if client else None)
 
 

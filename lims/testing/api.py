@@ -12,7 +12,7 @@ from lims.lab.models import User
 from lims.lab.requests import Call
 from lims.methods.queries import method_coded
 from lims.refusals import Conflict
-from lims.rest import Edit, Input, Reasoned, parsed
+from lims.rest import Edit, IdField, Input, Reasoned, parsed
 from lims.samples.models import Sample
 from lims.testing import blind, services
 from lims.testing.models import Test
@@ -49,7 +49,7 @@ class OrderSerializer(Input):
 
 
 class NewTestSerializer(OrderSerializer):
-    sample = serializers.PrimaryKeyRelatedField(queryset=Sample.objects.all())
+    sample = IdField(queryset=Sample.objects.all())
 
 
 class ConditionsSerializer(Edit):

@@ -12,14 +12,27 @@ from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
 from lims.audit.trail import audited
 from lims.lab.models import Role, User
-from lims.testing.models import GRADABLE, Panel, Reading, Sighting, Source, Test
+from lims.testing.models import GRADABLE, Panel, Reading, Sighting, Source, State, Test
 
+MAY_BE_SEALED = (*GRADABLE, State.CANCELLED)
 M = TypeVar("M", bound=Model)
 
 
 def sealed(user: User) -> QuerySet[Panel]:
     """The panels whose values this person may not see."""
     return Panel.objects.filter(closed_at=None).exclude(sightings__user=user)
+
+
+def gradable_by(user: User) -> QuerySet[Panel]:
+    """Open panels, unless this person has seen their values, or those of a cancelled attempt."""
+    seen_before = Sighting.objects.filter(
+        user=user,
+        panel__closed_at=None,
+        panel__test__state=State.CANCELLED,
+        panel__test__sample=OuterRef("test__sample"),
+        panel__test__method__code=OuterRef("test__method__code"),
+    )
+    return sealed(user).filter(~Exists(seen_before), test__state__in=GRADABLE)
 
 
 def visible(rows: QuerySet[M], user: User, panel: str, harmless: Q | None = None) -> QuerySet[M]:
@@ -37,7 +50,7 @@ def visible_readings(user: User) -> QuerySet[Reading]:
 def look(user: User, tests: Iterable[Test]) -> None:
     """Call before showing these tests. It unseals them, on record, for someone who is not an assessor."""
     if not user.holds(Role.ASSESSOR) and (
-        before_a_panel := [test for test in tests if test.state in GRADABLE]
+        before_a_panel := [test for test in tests if test.state in MAY_BE_SEALED]
     ):
         with_values = Reading.objects.filter(cell__panel=OuterRef("pk")).exclude(source=Source.TECHNICIAN)
         _sight(user, sealed(user).filter(Exists(with_values), test__in=before_a_panel))

@@ -43,7 +43,10 @@ class OrderForm(Form):
 
     def orders(self) -> list[tuple[Method, dict[str, str]]]:
         return [
-            (method, {key: self.cleaned_data.get(name, "") for key, name in self._condition_names(method).items()})
+            (
+                method,
+                {key: self.cleaned_data.get(name, "") for key, name in self._condition_names(method).items()},
+            )
             for method in self.methods
             if self.cleaned_data[_name(method)]
         ]
@@ -56,20 +59,6 @@ class OrderForm(Form):
 def _name(method: Method, key: str = "") -> str:
     """By code, not version, so that a form opened before a method was changed still orders it."""
     return "-".join(filter(None, ["order", *method.code.split(), key]))
-
-
-class ConditionsForm(Form):
-    def __init__(self, request: HttpRequest, test: Test, *, bind: bool) -> None:
-        super().__init__(
-            request, bind=bind, initial={name: getattr(test, name) for name in NOTES}, auto_id="c_%s"
-        )
-        asked = test.definition.typed_conditions
-        self.keys = [each.key for each in asked]
-        self.fields = {
-            each.key: condition_field(each, each.write(test.conditions.get(each.key))) for each in asked
-        }
-        self.fields |= fields_of(Test, NOTES[::-1])
-        self.remember({**self.initial, **{key: test.conditions.get(key) for key in self.keys}})
 
 
 class CellsForm(Form):
@@ -95,16 +84,32 @@ def value_select(line: Line, choices: Iterable[str], initial: str, blank: str = 
     return forms.CharField(label=line.cell.label, initial=initial, required=False, widget=widget)
 
 
-class ValuesForm(CellsForm):
-    reason = ReasonField(help_text="Needed only to change a value.")
+class WorksheetForm(CellsForm):
+    """Conditions and cells together, so that any button saves all that was typed."""
+
+    reason = ReasonField(help_text="Needed only to change a value that was saved.")
     count = forms.CharField(
         label="Next inspection at", required=False, widget=forms.TextInput({"inputmode": "numeric"})
     )
 
-    def __init__(self, request: HttpRequest, sheet: Sheet, *, bind: bool) -> None:
-        super().__init__(request, bind=bind, initial={"count": f"{sheet.next_stage or 0:,}"}, auto_id="v_%s")
+    def __init__(self, request: HttpRequest, sheet: Sheet) -> None:
+        test, asked = sheet.test, sheet.test.definition.typed_conditions
+        notes = {name: getattr(test, name) for name in NOTES}
+        super().__init__(request, initial=notes | {"count": f"{sheet.next_stage or 0:,}"})
+        self.keys = [each.key for each in asked]
+        self.fields |= {
+            each.key: condition_field(each, each.write(test.conditions.get(each.key))) for each in asked
+        }
+        self.fields |= fields_of(Test, NOTES)
         self.add_cells(sheet.lines)
-        self.remember({str(line.cell.pk): line.entered_text for line in sheet.lines})
+        cells = {str(line.cell.pk): line.entered_text for line in sheet.lines}
+        self.remember(notes | {key: test.conditions.get(key) for key in self.keys} | cells)
+
+    def conditions(self) -> list[forms.BoundField]:
+        return [self[name] for name in (*self.keys, *reversed(NOTES))]
+
+    def cell_errors(self) -> bool:
+        return any(line.cell.field in self.errors for line in self.lines)
 
     def field_for(self, line: Line) -> forms.Field:
         scale = line.cell.block.on

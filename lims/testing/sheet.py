@@ -1,5 +1,6 @@
 """A test with everything known about each of its cells: what worksheets, reviews and reports show."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -82,7 +83,10 @@ class Line:
         return None
 
     @property
-    def proposal_text(self) -> str:
+    def standing_text(self) -> str:
+        """What a reviewer's page shows of this cell: its result, or else its proposal."""
+        if self.result:
+            return self.result.text
         return self.cell.block.on.write(self.proposal[0]) if self.proposal else ""
 
     @property
@@ -143,6 +147,11 @@ class Sheet:
         return [line.job for line in self.lines if line.job and line.job_failed]
 
     @property
+    def disputed(self) -> bool:
+        """The open panel was full and disagreed, so its ballots stand and it waits for one more."""
+        return self.open_panel is not None and self.open_panel.seats > self.test.definition.panel_size
+
+    @property
     def reviewable(self) -> bool:
         return self.test.state == State.SUBMITTED and not self.open_panel and not self.computing
 
@@ -152,9 +161,13 @@ class Sheet:
 
     @property
     def running(self) -> list[Line]:
-        """The cells of the last stage whose specimens go on to the next."""
-        last = self.last_stage
-        return [line for line in self.lines if line.cell.stage == last and not _has_ended(line)]
+        """The latest cell of each specimen that goes on to the next stage."""
+        histories = defaultdict(list)
+        for line in self.lines:
+            histories[line.cell.attribute, *line.cell.axes.values()].append(line)
+        return [
+            its[-1] for its in histories.values() if not its[-1].left_out and not any(map(_is_final, its))
+        ]
 
     @property
     def next_stage(self) -> int | None:
@@ -228,6 +241,6 @@ class Sheet:
         ]
 
 
-def _has_ended(line: Line) -> bool:
+def _is_final(line: Line) -> bool:
     final = line.cell.block.on.final_step
-    return line.left_out or (final is not None and line.entered is not None and line.entered.amount == final)
+    return final is not None and line.entered is not None and line.entered.amount == final

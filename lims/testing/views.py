@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
@@ -13,7 +15,7 @@ from lims.pages.forms import Form, ReasonForm, flashing_refusals, form_page
 from lims.refusals import Refused
 from lims.samples.models import Sample
 from lims.testing import blind, services
-from lims.testing.forms import ConditionsForm, CountForm, OrderForm, ValuesForm
+from lims.testing.forms import CountForm, OrderForm, WorksheetForm
 from lims.testing.models import Test
 from lims.testing.queries import sheet_for, tests
 
@@ -42,60 +44,65 @@ def worksheet(request: SignedIn, pk: int) -> HttpResponse:
     }
     if request.htmx:
         return render(request, "testing/worksheet_live.html", context)
-    step = request.POST.get("step")
-    conditions = ConditionsForm(request, test, bind=step in ("conditions", "submit"))
-    values = ValuesForm(request, sheet, bind=step in ("values", "stage"))
-    if conditions.is_valid():
-        with conditions.showing_refusals():
-            notes = conditions.pick([*services.NOTES, "seen"])
-            services.record_conditions(request.user, test, conditions.pick(conditions.keys), **notes)
-            # What was typed is saved even if the test cannot be submitted yet.
-            if step == "submit":
-                with flashing_refusals(request):
-                    services.submit(request.user, test)
-                    messages.success(request, f"{test} is submitted.")
-            else:
-                messages.success(request, "The conditions are saved.")
-            return redirect(test)
-    if values.is_valid():
-        with values.showing_refusals(), transaction.atomic():
-            services.enter_values(request.user, test, values.by_cell(), **values.pick(["reason", "seen"]))
+    form = WorksheetForm(request, sheet)
+    if form.is_valid() and _save(request, test, form):
+        # What was typed is saved by now, even if the next step is refused.
+        step = request.POST.get("step")
+        with flashing_refusals(request):
             if step == "stage":
-                services.add_stage(request.user, test, values.cleaned_data["count"])
-            return redirect(f"{test.get_absolute_url()}#values-end")
-    test.refresh_from_db()  # A refused write may have changed it in memory.
-    context |= {"conditions": conditions, "values": values}
-    return render(request, "testing/worksheet.html", context, status=max(conditions.status, values.status))
-
-
-def correct_count(request: SignedIn, pk: int) -> HttpResponse:
-    test, form = get_object_or_404(tests(), pk=pk), CountForm(request)
-    if form.is_valid():
-        with form.showing_refusals():
-            services.correct_last_stage(request.user, test, **form.cleaned_data)
-            return redirect(test)
-    return form_page(request, form, "Correct the count of the last inspection", "Save", back=test)
-
-
-def cancel(request: SignedIn, pk: int) -> HttpResponse:
-    test, form = get_object_or_404(tests(), pk=pk), ReasonForm(request)
-    if form.is_valid():
-        with form.showing_refusals():
-            services.cancel(request.user, test, **form.cleaned_data)
-            return redirect(test.sample)
-    lead = "Its readings stay on record, but it can never be reported."
-    return form_page(request, form, f"Cancel {test}", "Cancel the test", back=test, lead=lead)
-
-
-def stand_down(request: SignedIn, pk: int) -> HttpResponse:
-    test = get_object_or_404(tests(), pk=pk)
-    if request.method == "POST":
-        blind.stand_down(request.user, test)
+                services.add_stage(request.user, test, form.cleaned_data["count"])
+                return redirect(f"{test.get_absolute_url()}#next-inspection")
+            if step == "submit":
+                services.submit(request.user, test)
+            messages.success(request, f"{test} is {'submitted' if step == 'submit' else 'saved'}.")
         return redirect(test)
-    lead = "After this you cannot grade this panel, or change a grade that you gave. The trail records it."
-    return form_page(
-        request, Form(request), f"Show the values of {test}", "Show the values", back=test, lead=lead
-    )
+    return render(request, "testing/worksheet.html", context | {"form": form}, status=form.status)
+
+
+def _save(request: SignedIn, test: Test, form: WorksheetForm) -> bool:
+    with form.showing_refusals(), transaction.atomic():
+        details = form.pick(["reason", "seen"])
+        services.record_conditions(
+            request.user, test, form.pick(form.keys), **details, **form.pick(services.NOTES)
+        )
+        services.enter_values(request.user, test, form.by_cell(), **details)
+        return True
+    test.refresh_from_db()  # The refused write may have changed it in memory.
+    return False
+
+
+def step_page(
+    service: Callable[..., Test | None], form_class: type[Form], *, title: str, button: str, lead: str = ""
+) -> Callable[[SignedIn, int], HttpResponse]:
+    """A view that asks for what `service(user, test, …)` needs. It goes on to the test returned, if any."""
+
+    def view(request: SignedIn, pk: int) -> HttpResponse:
+        test, form = get_object_or_404(tests(), pk=pk), form_class(request)
+        if form.is_valid():
+            with form.showing_refusals():
+                return redirect(service(request.user, test, **form.cleaned_data) or test)
+        return form_page(request, form, title.format(test=test), button, back=test, lead=lead)
+
+    return view
+
+
+correct_count = step_page(
+    services.correct_last_stage, CountForm, title="Correct the last count of {test}", button="Save"
+)
+cancel = step_page(
+    services.cancel,
+    ReasonForm,
+    title="Cancel {test}",
+    button="Cancel the test",
+    lead="Its readings stay on record, but it can never be reported.",
+)
+stand_down = step_page(
+    blind.stand_down,
+    Form,
+    title="Show the values of {test}",
+    button="Show the values",
+    lead="After this you cannot grade this panel, or change a grade that you gave. The trail records it.",
+)
 
 
 @require_POST

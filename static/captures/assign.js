@@ -23,3 +23,6 @@ for (const select of selects) {
   });
 }
 showSwatches();
+
+const files = document.querySelector("#files");
+files?.addEventListener("change", ({ target }) => target.type === "checkbox" && files.requestSubmit());

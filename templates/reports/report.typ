@@ -34,8 +34,12 @@
 #let facts(rows) = grid(
   columns: (38mm, 1fr),
   row-gutter: 0.75em,
-  ..rows.map(((label, value)) => (text(fill: muted, label), value)).flatten(),
+  ..rows.filter(row => row.last() != "").map(((label, value)) => (text(fill: muted, label), value)).flatten(),
 )
+// On one page if it easily can be. A block that may not break would run off the page if it were too tall.
+#let together(above: 2em, body) = block(above: above, layout(page => {
+  block(breakable: measure(body, width: page.width).height > 0.6 * page.height, body)
+}))
 #let swatch(sample) = if sample.swatch != "" {
   box(width: 0.95em, height: 0.95em, baseline: 0.14em, radius: 1pt, stroke: rule, fill: rgb(sample.swatch))
   h(0.45em)
@@ -85,8 +89,7 @@
   for (number, test) in sample.tests.enumerate() {
     let measured = test.rows.any(row => row.at(3) != "")
     let width = if measured { 4 } else { 3 }
-    // A test stays on one page unless it could never fit.
-    block(breakable: test.rows.len() > 16 or json.encode(test.facts).len() > 1500, above: if number == 0 { 2.6em } else { 2em }, {
+    together(above: if number == 0 { 2.6em } else { 2em }, {
       if number == 0 {
         heading(level: 1)[#swatch(sample)#sample.code #sample.colourway †]
         facts(sample.facts)
@@ -104,7 +107,7 @@
   }
 }
 
-#block(breakable: false, above: 2.6em)[
+#together(above: 2.6em)[
   = Statements
   #list(..report.statements)
   = Authorisation

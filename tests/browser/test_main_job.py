@@ -98,7 +98,9 @@ def test_from_a_received_fabric_to_a_signed_report(serve, open_window):
     expect(technician.locator("tbody tr")).to_have_count(3)
 
     # The reviewer has the sample open, and never reloads it.
-    reviewer.get_by_label("Search or scan").fill(technician.locator("a.named").first.inner_text().lower())
+    reviewer.get_by_label("Search or scan").fill(
+        technician.locator("a.named span:not([class])").first.inner_text().lower()
+    )
     reviewer.keyboard.press("Enter")
     expect(reviewer.get_by_text("No reading yet")).to_have_count(4)
 
@@ -134,12 +136,12 @@ def test_from_a_received_fabric_to_a_signed_report(serve, open_window):
 
     reviewer.get_by_role("link", name="Review", exact=True).click()
     press(reviewer, "Accept 3 agreeing cells")
-    differing = reviewer.get_by_role("row").filter(has_text="Differ")
-    differing.get_by_role("combobox").select_option("2-3")
-    differing.get_by_role("button", name="Set").click()
-    expect(differing).to_contain_text("Give a reason")
-    differing.get_by_placeholder("Reason").fill("Regraded in the cabinet")
-    differing.get_by_role("button", name="Set").click()
+    expect(reviewer.get_by_role("row").filter(has_text="Differ")).to_contain_text("Wet, Warp")
+    reviewer.get_by_label("Staining: Wet, Warp", exact=True).select_option("2-3")
+    press(reviewer, "Save decisions")
+    expect(reviewer.get_by_role("alert")).to_contain_text("Give a reason")
+    reviewer.get_by_label("Reason for Staining: Wet, Warp").fill("Regraded in the cabinet")
+    reviewer.keyboard.press("Enter")
     press(reviewer, "Verify")
 
     signatory.locator("table a").first.click()
@@ -210,7 +212,9 @@ def test_an_abrasion_test_grows_an_inspection_at_a_time(serve, open_window):
     press(page, "Save and add it")
     page.get_by_label("50,000 rubs, Specimen 1").select_option("Broken")
     page.get_by_label("50,000 rubs, Specimen 2").select_option("Intact")
-    page.locator("#values-end").get_by_role("button", name="Save", exact=True).click()
+    page.get_by_label("End point").select_option(index=1)
+    press(page, "Save and submit")
+    expect(page.get_by_role("status")).to_contain_text("is submitted")
 
     expect(page.locator(".summary dd")).to_have_text(["45,000 rubs", "> 50,000 rubs", "45,000 rubs"])
     expect(page.get_by_text("Specimens was 2; the method asks for at least 3")).to_be_visible()

@@ -83,16 +83,16 @@ def test_a_refused_write_leaves_neither_change_nor_entry(lab, test):
 
 def test_a_stale_edit_is_refused_with_both_values(lab, test):
     seen = {"colourway": "Navy"}
-    correct(lab.manager, Sample.objects.get(), {"colourway": "Ink"}, seen=seen)
+    correct(lab.manager, Sample.objects.get(), {"colourway": "Ink"}, "A slip", seen=seen)
 
     with pytest.raises(Stale, match="Colourway is now “Ink”; you entered “Midnight”"):
-        correct(lab.technician, test.sample, {"colourway": "Midnight"}, seen=seen)
+        correct(lab.technician, test.sample, {"colourway": "Midnight"}, "A slip", seen=seen)
 
 
 def test_a_stale_page_does_not_undo_a_field_that_its_user_left_alone(lab, test):
     seen = {"colourway": "Navy", "condition": "Satisfactory"}
-    correct(lab.manager, Sample.objects.get(), seen | {"colourway": "Ink"}, seen=seen)
-    correct(lab.technician, test.sample, seen | {"condition": "Creased"}, seen=seen)
+    correct(lab.manager, Sample.objects.get(), seen | {"colourway": "Ink"}, "A slip", seen=seen)
+    correct(lab.technician, test.sample, seen | {"condition": "Creased"}, "A slip", seen=seen)
 
     assert Sample.objects.values_list("colourway", "condition").get() == ("Ink", "Creased")
 

@@ -67,6 +67,9 @@ def test_an_untouched_lab_passes(folder):
             r"Result 1 \(Staining: Dry, Warp.*amount is 5.0, but the trail says 4.0",
         ),
         ("UPDATE testing_reading SET amount = 'good' WHERE id = 2", r"Reading 2 .*amount is \"good\""),
+        ("UPDATE testing_reading SET superseded = 2 WHERE id = 5", r'Reading 5 .*superseded is "2"'),
+        ("UPDATE testing_panel SET closed_at = 'x' WHERE closed_at IS NULL", "Panel .*closed_at is"),
+        ("CREATE TRIGGER mine AFTER INSERT ON testing_result BEGIN SELECT 1; END", "trigger mine was"),
         ("DELETE FROM testing_reading WHERE id = 3", r"Reading 3 .* was deleted"),
         (
             "INSERT INTO samples_client (id, name, address, search) VALUES (90, 'x', '', 'x')",
@@ -129,7 +132,7 @@ def test_an_honest_edit_does_not_launder_a_change_made_before_it(folder, serve):
     sql(folder, "UPDATE samples_sample SET colourway = 'Ink' WHERE id = 1")
     server = serve()
     technician = server.api("technician", server.demo_password)
-    ok(technician.patch("samples/1/", json={"colourway": "Midnight"}))
+    ok(technician.patch("samples/1/", json={"colourway": "Midnight", "reason": "A slip"}))
 
     assert 'colourway was "Ink", but the trail says "Navy"' in findings(folder)
 

@@ -85,3 +85,17 @@ def test_a_panel_closed_early_is_a_deviation(lab, started):
     sheet = whole_sheet(started)
     assert [line.median_text for line in sheet.lines] == ["4", "4", "3-4", "3"]
     assert sheet.deviations == ["The panel was closed with 2 of its 3 assessors."]
+
+
+def test_leaving_a_cell_out_for_a_while_does_not_shrink_its_panel(lab, started):
+    lab.grade(started, GRADES)
+    bench.enter_values(lab.technician, started, by_cell(started, ["not tested"]), reason="Torn")
+    grade(lab.assessors[1], started, {cell.pk: "4" for cell in cells(started)[:3]})
+    with pytest.raises(Conflict, match="graded without"):
+        bench.enter_values(lab.technician, started, by_cell(started, [""]), reason="Found")
+
+
+def test_once_a_panel_has_disagreed_its_grades_stand(lab, started):
+    lab.grade(started, GRADES, GRADES, ["1"] * 4)
+    with pytest.raises(Conflict, match="your grades stand"):
+        grade(lab.assessors[2], started, by_cell(started, GRADES), reason="Second thoughts")

@@ -1,5 +1,6 @@
 import re
 from io import BytesIO
+from itertools import pairwise
 
 import pytest
 from django.utils import timezone
@@ -7,16 +8,17 @@ from PIL import Image
 from pypdf import PdfReader
 
 from lims.files.queries import read
+from lims.lab.models import Lab
 from lims.lab.services import set_logo
 from lims.refusals import Conflict, Forbidden, Stale
+from lims.reports.content import body, particulars
 from lims.reports.models import Report
-from lims.reports.queries import results_of
 from lims.reports.services import draft, issue
 from lims.review.services import decide, send_back
 from lims.samples.models import Client
 from lims.samples.services import correct
 from lims.testing import services as bench
-from tests.lims.staff import cells
+from tests.lims.staff import ABRASION, by_cell, cells
 from tests.pdfs import text_of
 from tests.served import PASSWORD
 
@@ -105,20 +107,49 @@ def test_only_a_signatory_with_their_password_issues_and_only_verified_tests_onc
         lab.issue(ready)
 
 
-def test_a_signatory_signs_only_the_results_that_they_saw(lab, test):
-    seen = results_of([lab.finish(test)])
+def test_a_signatory_signs_only_what_they_saw(lab, test):
+    request = lab.finish(test).sample.request
+    seen = particulars(body(Lab.objects.get(), request, [test]))
+    correct(lab.technician, request, {"reference": "PO-2"})
     send_back(lab.reviewer, test, "Look again")
+    bench.record_conditions(lab.technician, test, {}, deviations="Wrong cloth")
     bench.submit(lab.technician, test)
     decide(lab.reviewer, test, cells(test)[0].pk, "2", "Regraded")
     lab.verify(test)
 
-    with pytest.raises(Stale, match=r"Dry, Warp = 2;.* you saw “Staining: Dry, Warp = 4-5"):
-        issue(lab.signatory, test.sample.request, PASSWORD, seen=seen)
+    with pytest.raises(
+        Stale, match=r"“PO-2”; you saw empty.*is now “2 .* you saw “4-5 .*“Wrong cloth”; you saw “None”"
+    ):
+        issue(lab.signatory, request, PASSWORD, seen=seen)
+
+
+def test_no_line_of_a_long_deviation_falls_off_the_page(lab, test):
+    bench.record_conditions(
+        lab.technician, test, {}, deviations="\n".join(f"Step {number}." for number in range(150))
+    )
+    heights = []
+    for page in PdfReader(BytesIO(read(lab.issue(lab.finish(test)).file))).pages:
+        page.extract_text(visitor_text=lambda text, at, *_: "Step" in text and heights.append(round(at[5])))
+
+    assert len(heights) == 150
+    assert all(60 < height < 800 for height in heights)  # A4 is 842 pt tall.
+    assert all(one != other for one, other in pairwise(heights))
+
+
+def test_a_life_that_rests_on_an_override_is_not_reported_as_observed(lab):
+    test = lab.order(ABRASION, specimens="2", end_point="One thread broken (knitted)")
+    bench.add_stage(lab.technician, test, "2000")
+    bench.enter_values(lab.technician, test, by_cell(test, ["broken", "intact"]))
+    bench.submit(lab.technician, test)
+    decide(lab.reviewer, test, cells(test)[0].pk, "intact", "Only a pill")
+
+    text = text_of(read(lab.issue(lab.verify(test)).file))
+    assert "Specimen 1 > 2,000 rubs Reviewer's decision Specimen 2 > 2,000 rubs Observed" in text
 
 
 def test_an_issued_pdf_does_not_follow_later_corrections(lab, test):
     report = lab.issue(lab.finish(test))
-    correct(lab.technician, test.sample, {"colourway": "Midnight"})
+    correct(lab.technician, test.sample, {"colourway": "Midnight"}, "A slip")
     assert "Midnight" not in text_of(read(Report.objects.get(pk=report.pk).file))
 
 

@@ -85,3 +85,13 @@ def test_sending_back_withdraws_results_and_keeps_readings(lab, test):
 
     bench.submit(lab.technician, test)
     assert [text for text, _ in results(lab.verify(test))] == GRADES
+
+
+def test_sending_back_for_new_specimens_leaves_no_old_reading_to_report(lab):
+    test = lab.finish(lab.order(force="9.1"))
+    fresh = send_back(lab.reviewer, test, "Rub again", new_specimens=True)
+
+    assert (test.state, fresh.state, fresh.sent_back) == ("cancelled", "planned", "Rub again")
+    assert (fresh.conditions["force"], "cloth_lot" in fresh.conditions) == (9.1, False)
+    assert not any(line.readings for line in whole_sheet(fresh).lines)
+    assert lab.finish(fresh).state == "verified"

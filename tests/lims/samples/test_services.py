@@ -34,7 +34,7 @@ def test_names_are_found_whatever_their_case_and_accents(lab, query, colourway):
 
 
 def test_search_follows_a_correction_and_a_code_opens_its_record(lab, test):
-    correct(lab.technician, test.sample, {"colourway": "Ink"})
+    correct(lab.technician, test.sample, {"colourway": "Ink"}, "A slip")
     client = browser(lab.reviewer)
 
     assert test.sample.code in client.get("/search/", {"q": "ink"}, follow=True).text

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from lims.lab.services import edit_user
 from lims.panels.queries import short_of_assessors, waiting_for
@@ -8,7 +9,8 @@ from lims.panels.services import grade
 from lims.refusals import Forbidden
 from lims.testing.blind import stand_down
 from lims.testing.queries import sheet_for
-from tests.exports import GRADES
+from lims.testing.services import cancel, order_tests, start
+from tests.exports import GRADES, export
 from tests.lims.staff import api, browser, by_cell
 
 ROLES = ["technician", "assessor", "reviewer", "signatory", "manager"]
@@ -104,11 +106,35 @@ def test_looking_at_a_test_with_no_values_yet_costs_no_one_their_seat(lab, test)
 
 def test_standing_down_shows_the_values_and_gives_up_the_seat(lab, measured):
     for assessor in lab.assessors[1:4]:
-        assert short_of_assessors() == []
+        assert not short_of_assessors()
         stand_down(assessor, measured)
 
     assert sheet_for(assessor, measured).lines[3].computed.text == "2-3"
     assert not waiting_for(assessor).exists()
-    assert short_of_assessors() == [measured.panels.get()]
+    assert list(short_of_assessors()) == [measured.panels.get()]
     with pytest.raises(Forbidden):
         grade(assessor, measured, by_cell(measured, GRADES))
+
+
+def test_cancelling_and_ordering_again_unseals_nothing(lab, measured):
+    curious, other = lab.assessors[1:3]
+    cancel(lab.technician, measured, "Ordered in error")
+    [again] = order_tests(lab.technician, [measured.sample], measured.method, {})
+    start(lab.technician, again)
+    stand_down(curious, measured)
+
+    assert not any(line.readings for line in sheet_for(other, measured).lines)
+    assert list(waiting_for(other)) == [again.panels.get()]
+    with pytest.raises(Forbidden, match="You have seen"):
+        grade(curious, again, by_cell(again, GRADES))
+
+
+def test_an_assessor_who_uploads_is_not_shown_readings_that_may_be_for_their_panel(lab, test):
+    client = api(lab.hire("both", "technician", "assessor"))
+    upload = {"file": SimpleUploadedFile("rubbing.qtx", export())}
+    capture = client.post("/api/v1/captures/", upload, format="multipart").json()
+
+    assert {(spectrum["reflectance"], spectrum["swatch"]) for spectrum in capture["spectra"]} == {
+        (None, None)
+    }
+    assert client.get(f"/api/v1/captures/{capture['id']}/file/").status_code == 403

@@ -5,7 +5,7 @@ from lims.samples.models import Request
 from lims.testing import services as bench
 from lims.testing.queries import whole_sheet
 from tests.exports import CONDITIONS
-from tests.lims.staff import ABRASION, WASHING, api, by_cell, cells
+from tests.lims.staff import ABRASION, WASHING, api, browser, by_cell, cells
 
 
 def inspect(lab, test, count, *seen):
@@ -94,7 +94,30 @@ def test_an_inspection_must_follow_a_finished_one_and_its_count_can_be_corrected
         bench.add_stage(lab.technician, test, "3000")
 
 
-def test_a_cancelled_test_leaves_every_queue(lab, test):
-    bench.start(lab.technician, test)
-    bench.cancel(lab.manager, test, "Ordered in error")
-    assert (test.state, whole_sheet(test).open_panel) == ("cancelled", None)
+def test_a_specimen_marked_broken_by_mistake_rejoins_the_test(lab):
+    test = lab.order(ABRASION, specimens="2")
+    inspect(lab, test, "1000", "intact", "broken")
+    inspect(lab, test, "2000", "intact")
+    bench.enter_values(lab.technician, test, {cells(test)[1].pk: "intact"}, reason="Wrong holder")
+    inspect(lab, test, "3000", "intact", "intact")
+
+    assert whole_sheet(test).summaries[-1].text == "> 3,000 rubs"
+
+
+@pytest.mark.parametrize("step", ["stage", "submit", ""])
+def test_every_button_of_a_worksheet_saves_all_that_was_typed_even_if_its_own_step_is_refused(lab, step):
+    test = lab.order(ABRASION, specimens="1")
+    bench.add_stage(lab.technician, test, "1000")
+    typed = {cells(test)[0].field: "Broken", "abradant_lot": "A-9", "count": "2000", "step": step}
+    browser(lab.technician).post(test.get_absolute_url(), typed)
+
+    test.refresh_from_db()
+    assert (test.conditions["abradant_lot"], whole_sheet(test).summaries[-1].text) == ("A-9", "< 1,000 rubs")
+
+
+def test_changing_a_condition_after_grading_needs_a_reason(lab, test):
+    bench.record_conditions(lab.technician, test, {"force": "9.1"})
+    lab.grade(test)
+    bench.record_conditions(lab.technician, test, CONDITIONS)
+    with pytest.raises(Refused, match="new specimens need a new test"):
+        bench.record_conditions(lab.technician, test, {"cloth_lot": "Another"})
