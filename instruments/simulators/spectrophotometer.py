@@ -10,6 +10,7 @@ import numpy as np
 from analysis.arrays import Floats, floats
 from analysis.colorimetry import Grid, spectra_to_lab
 from analysis.fastness import FORMULAE
+from instruments.adapter import Specimen
 from instruments.measurements import SIMULATOR, Spectrum
 
 GRID = Grid(start=400, step=10, count=31)
@@ -45,6 +46,24 @@ _DYEINGS = {
     "Charcoal": 6.5 * _NAVY + 2.4 * _ORANGE + 2.4 * _YELLOW + 0.8 * _RED + 2 * _TURQUOISE,
 }
 SHADES = tuple(_DYEINGS)
+
+
+def reading_of(specimen: Specimen, name: str) -> Spectrum:
+    """A reading of whatever is presented. The same specimen always has the same shade and grade."""
+    shade = specimen.colourway
+    if shade not in SHADES:
+        shade = SHADES[crc32(shade.encode()) % len(SHADES)]
+    worst, best = (2.0, 3.5) if "Wet" in specimen.label else (3.6, 4.8)
+    grade = np.random.default_rng(crc32(specimen.label.encode())).uniform(worst, best)
+    match specimen.what:
+        case "unstained":
+            return white_cloth(name)
+        case "stained":
+            return stained_cloth(name, shade, grade)
+        case "faded":
+            return faded_fabric(name, shade, grade)
+        case _:
+            return fabric(name, shade)
 
 
 def fabric(name: str, shade: str) -> Spectrum:
