@@ -2,8 +2,16 @@ import pytest
 
 from analysis.colorimetry import delta_e_ab, lab_to_lch, spectra_to_lab
 from analysis.fastness import GRADES, assess
+from instruments.adapter import Specimen
 from instruments.formats import qtx, read_spectra
-from instruments.simulators.spectrophotometer import SHADES, fabric, faded_fabric, stained_cloth, white_cloth
+from instruments.simulators.spectrophotometer import (
+    SHADES,
+    fabric,
+    faded_fabric,
+    reading_of,
+    stained_cloth,
+    white_cloth,
+)
 
 
 def lab(spectrum):
@@ -44,3 +52,17 @@ def test_noise_is_small_and_repeats_with_the_name():
 def test_what_cannot_be_simulated_is_refused(shade, grade, cause):
     with pytest.raises(ValueError, match=cause):
         stained_cloth("Stained", shade, grade)
+
+
+def test_a_specimen_keeps_its_grade_from_reading_to_reading_and_wet_is_worse():
+    def grade(label, name):
+        unstained = reading_of(Specimen("unstained"), "Unstained")
+        return assess("A04", lab(unstained), lab(reading_of(Specimen("stained", "Puce", label), name))).value
+
+    assert grade("Dry, warp", "First") == pytest.approx(grade("Dry, warp", "Second"), abs=0.05)
+    assert 1.9 < grade("Wet, warp", "First") < grade("Dry, warp", "First") < 5
+
+
+def test_a_specimen_of_a_known_colourway_is_that_shade():
+    assert reading_of(Specimen("fabric", "Teal"), "First") == fabric("First", "Teal")
+    assert lab(reading_of(Specimen("faded", "Teal"), "First"))[0] > lab(fabric("First", "Teal"))[0]
