@@ -27,7 +27,7 @@ class Photo:
         planes = [Image.fromarray(self.linear[..., colour]) for colour in range(3)]
         for plane in planes:
             plane.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE), Image.Resampling.BOX)
-        shown = np.clip(np.dstack(planes) * self.balance, 0, 1) ** (1 / 2.2)
+        shown = np.clip(np.dstack([np.asarray(plane) for plane in planes]) * self.balance, 0, 1) ** (1 / 2.2)
         jpeg = BytesIO()
         Image.fromarray(np.rint(255 * shown).astype(np.uint8)).save(jpeg, "JPEG", quality=85)
         return jpeg.getvalue()

@@ -6,7 +6,8 @@ from typing import Any, BinaryIO
 
 from pydicom import Dataset, uid
 from pydicom.filereader import read_dataset, read_partial, read_preamble
-from pydicom.pixels import get_decoder, iter_pixels
+from pydicom.pixels.decoders.base import get_decoder
+from pydicom.pixels.utils import iter_pixels
 
 from instruments.formats.volume.stack import (
     CUT_OFF,

@@ -21,7 +21,7 @@ def stack_order(places: Sequence[Place]) -> list[int] | None:
     if (positions := _positions(places)) is None:
         return None
     along = positions[:, np.ptp(positions, axis=0).argmax()]
-    return np.argsort(along if along[0] <= along[-1] else -along).tolist()
+    return sorted(range(len(along)), key=along.__getitem__, reverse=bool(along[0] > along[-1]))
 
 
 def name_order(names: Sequence[str]) -> list[int]:

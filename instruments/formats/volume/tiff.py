@@ -97,7 +97,7 @@ def _imagej(tiff: TiffFile) -> _Calibration | None:
         return None
 
     def unit(key: str) -> float | None:
-        return _UNITS.get(stated.get(key, stated.get("unit")))
+        return _UNITS.get(stated.get(key, stated.get("unit", "")))
 
     def pixel(tag: str) -> float | None:
         pixels, length = tiff.pages.first.tags.valueof(tag, (0, 0))
