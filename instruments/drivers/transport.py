@@ -6,6 +6,7 @@ A line opens when it is first used and again after it breaks, so a cable can be 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from time import monotonic
 from typing import Generic, TypeVar, cast
 
 import pyvisa
@@ -18,8 +19,9 @@ from instruments.measurements import printable
 
 MAX_LINE = 256  # bytes
 MAX_BACKLOG = 4096  # bytes that one look takes in, so that a device that never stops cannot hold the agent
+_GLANCE = 0.1  # seconds that one read waits; changing a port's timeout for each reply would set it up anew
 
-_Port = TypeVar("_Port", serial.Serial, MessageBasedResource)
+_Port = TypeVar("_Port", bound=serial.Serial | MessageBasedResource)
 
 
 def garbled(reply: bytes) -> Fault:
@@ -65,15 +67,15 @@ class _Line(ABC, Generic[_Port]):
         if isinstance(error, serial.SerialTimeoutException) or (
             isinstance(error, pyvisa.VisaIOError) and error.error_code == StatusCode.error_timeout
         ):
-            return self._silence()
+            return self._silence(self._timeout)
         return Fault(
             f"The connection to {self._address} failed ({detail}).",
             "Check the cable and that the instrument is on, then try again.",
         )
 
-    def _silence(self) -> Fault:
+    def _silence(self, seconds: float) -> Fault:
         return Fault(
-            f"The instrument on {self._address} did not answer within {self._timeout:g} s.",
+            f"The instrument on {self._address} did not answer within {seconds:g} s.",
             "Check that it is on, and check its cable and baud rate.",
         )
 
@@ -90,17 +92,20 @@ class SerialLine(_Line[serial.Serial]):
         with self._opened() as port:
             port.write(data)
 
-    def read_line(self) -> bytes:
+    def read_line(self, timeout: float | None = None) -> bytes:
         """The next line, with its LF. What came of a line that timed out is kept, as the rest may follow."""
-        if b"\n" not in self._received:
+        timeout = timeout or self._timeout
+        deadline = monotonic() + timeout
+        while b"\n" not in self._received:
+            if len(self._received) >= MAX_LINE:
+                noise, self._received = self._received, b""
+                raise garbled(noise)
             with self._opened() as port:
-                self._received += port.read_until(b"\n", MAX_LINE)
-        line, ending, rest = self._received.partition(b"\n")
-        if not ending and len(line) < MAX_LINE:
-            raise self._silence()
-        self._received = rest
-        if not ending:
-            raise garbled(line)
+                piece = port.read_until(b"\n", MAX_LINE)
+            self._received += piece
+            if b"\n" not in piece and monotonic() > deadline:
+                raise self._silence(timeout)
+        line, ending, self._received = self._received.partition(b"\n")
         return line + ending
 
     def waiting_lines(self) -> list[bytes]:
@@ -126,7 +131,7 @@ class SerialLine(_Line[serial.Serial]):
             self._address,
             baudrate=self._baud,
             xonxoff=self._xonxoff,
-            timeout=self._timeout,
+            timeout=_GLANCE,
             write_timeout=self._timeout,
             exclusive=True,
         )
