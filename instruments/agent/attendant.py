@@ -66,12 +66,13 @@ class Attendant:
 
     def turn(self) -> float:
         """Do what is due, and say how long to rest."""
-        before = self.idle, self.health
+        before, old_fault = (self.idle, self.health), self._shown_fault
         command = self._commands[0] if self._commands else None
         if command or monotonic() >= self._next_poll:
             self._collect()  # What was measured before a command must not be taken for its answer.
         if command:
-            self._carry_out(*command)
+            if self._carry_out(*command) and self._shown_fault is old_fault:
+                self._shown_fault = None
             self._collect()
         if command or monotonic() >= self._next_status:
             self._ask_status()
@@ -114,7 +115,7 @@ class Attendant:
             self._next_poll = monotonic() + POLL_AFTER_FAULT
             self._give_up(str(fault))
 
-    def _carry_out(self, command: Command, deadline: float) -> None:
+    def _carry_out(self, command: Command, deadline: float) -> bool:
         try:
             with self._as_faults():
                 if time() > deadline:
@@ -123,10 +124,12 @@ class Attendant:
                     self._capture(command, deadline)
                 else:
                     self._tell(command.id, str(self._adapter.perform(command.action)), ok=True)
-            self._shown_fault = None
         except Fault as fault:
             self._tell(command.id, str(fault), ok=False)
-        self._presented = None
+            return False
+        finally:
+            self._presented = None
+        return True
 
     def _capture(self, command: Command, deadline: float) -> None:
         self._adapter.present(command.specimen)

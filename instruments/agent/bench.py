@@ -34,7 +34,7 @@ def working(path: Path, *, server: str | None = None, certificate: Path | None =
             stack.enter_context(_lock(bench.spool))
             stations = _stations(bench)
         except ValueError as error:
-            raise ValueError(f"{path}: {str(error).rstrip('.')}.") from error
+            raise ValueError(f"{path}: {bench_file.plainly(error)}.") from None
         for station in stations:
             stack.callback(station.join)
         for station in stations:
@@ -80,7 +80,9 @@ def _adapter(number: int, instrument: bench_file.Instrument, place: Path) -> Ada
             log.exception("%s: The adapter failed to start.", place.name)
             return _stand_in(chosen, error)
     except ValueError as error:
-        raise ValueError(f"instrument {number} ({instrument.adapter}): {error}") from error
+        raise ValueError(
+            f"instrument {number} ({instrument.adapter}): {bench_file.plainly(error)}"
+        ) from error
 
 
 def _stand_in(chosen: type[Adapter], error: Exception) -> Adapter:

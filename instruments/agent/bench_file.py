@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import httpx
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from instruments.agent import trust
-from instruments.drivers.folder.options import checked
+
+_PLAINLY = {"missing": "this is missing", "extra_forbidden": "there is no such option"}
 
 
 class Instrument(BaseModel):
@@ -49,7 +50,7 @@ class Bench:
 
 
 def read(path: Path, *, server: str | None = None, certificate: Path | None = None) -> Bench:
-    file, beside = checked(_File, _table(path)), path.absolute().parent
+    file, beside = _File.model_validate(_table(path)), path.absolute().parent
     if not (server := server or file.server):
         raise ValueError('add the lab\'s address, as in server = "https://lab-pc:8000"')
     if not certificate and file.certificate:
@@ -57,6 +58,17 @@ def read(path: Path, *, server: str | None = None, certificate: Path | None = No
     return Bench(
         trust.address(server), trust.tls_context(certificate), beside / file.spool, _instruments(file)
     )
+
+
+def plainly(error: ValueError) -> str:
+    """One line. Pydantic's own message takes several, and repeats values, which may be tokens."""
+    if not isinstance(error, ValidationError):
+        return str(error).rstrip(".")
+    causes = []
+    for each in error.errors():
+        cause = _PLAINLY.get(each["type"], each["msg"].removeprefix("Value error, ")).rstrip(".")
+        causes.append(f"{'.'.join(map(str, each['loc']))}: {cause}" if each["loc"] else cause)
+    return "; ".join(causes)
 
 
 def _table(path: Path) -> dict[str, Any]:
@@ -76,9 +88,9 @@ def _instruments(file: _File) -> list[Instrument]:
     by_token: dict[str, Instrument] = {}
     for number, table in enumerate(file.instrument, start=1):
         try:
-            instrument = checked(Instrument, table)
+            instrument = Instrument.model_validate(table)
         except ValueError as error:
-            raise ValueError(f"instrument {number}: {error}") from None
+            raise ValueError(f"instrument {number}: {plainly(error)}") from None
         if by_token.setdefault(instrument.token, instrument) is not instrument:
             raise ValueError(f"instrument {number} has another's token; each needs its own")
     return list(by_token.values())

@@ -7,7 +7,7 @@ leaves it whole or absent.
 import re
 import shutil
 from collections.abc import Iterator
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from pathlib import Path
 from threading import Lock
 from uuid import uuid4
@@ -40,6 +40,10 @@ class Capture:
 
     def label(self) -> Label:
         return Label.model_validate_json((self.folder / "label.json").read_bytes())
+
+    def is_intact(self) -> bool:
+        with self.content.open("rb") as file:
+            return file_digest(file, "sha256").hexdigest() == self.label().sha256
 
 
 class Spool:

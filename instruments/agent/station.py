@@ -19,6 +19,8 @@ LONGEST_UPLOAD_RETRY = 60.0
 TURNED_AWAY_RETRY = 15.0
 SHORTEST_WAIT, LONGEST_WAIT = 0.02, 30.0
 
+_DAMAGED = "A capture was damaged in the spool, and must be measured again."
+
 log = logging.getLogger(__name__)
 
 
@@ -149,13 +151,16 @@ class Station:
             label = capture.label()
             self._client.upload(label, capture.content)
         except (FileNotFoundError, ValidationError):
-            self._refuse(capture, "A capture was damaged in the spool, and must be measured again.")
+            self._refuse(capture, _DAMAGED)
         except ValueError as error:
             self._refuse(capture, f"{label.name} cannot be sent: {error}.")
         except Unconfirmed as trouble:
-            if trouble.status not in (400, 413):
+            if trouble.status in (400, 413):
+                self._refuse(capture, f"{label.name} was refused: {trouble}")
+            elif trouble.status and not capture.is_intact():  # It would hold up the rest for ever.
+                self._refuse(capture, _DAMAGED)
+            else:
                 raise
-            self._refuse(capture, f"{label.name} was refused: {trouble}")
         else:
             self._spool.confirm(capture)
             log.info("%s: Sent %s.", self._title, label.name)

@@ -11,6 +11,7 @@ from typing import Any
 from instruments.adapter import Specimen
 from instruments.drivers.folder import SparkOCT, WatchedFolder, XRiteI7
 from instruments.formats import qtx, read_spectra
+from instruments.measurements import Spectrum
 from instruments.simulators.spectrophotometer import reading_of
 
 _SETTLE = 0.1
@@ -64,7 +65,8 @@ class SimulatedI7(_SimulatedSoftware, XRiteI7):
 
     def _export(self, number: int) -> None:
         export = self._folder / f"export-{(number - 1) // _READINGS_IN_A_FILE + 1}.qtx"
-        earlier = read_spectra(export.read_bytes()).spectra if export.exists() else []
+        records = read_spectra(export.read_bytes()).spectra if export.exists() else []
+        earlier = [each for each in records if isinstance(each, Spectrum)]
         # QTX keeps whole seconds.
         later = (each.measured_at + timedelta(seconds=1) for each in earlier if each.measured_at)
         measured_at = max([datetime.now(UTC), *later])

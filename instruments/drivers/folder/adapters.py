@@ -9,7 +9,6 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from instruments.adapter import Adapter, Kind, Original
 from instruments.drivers.folder.listing import Mark
-from instruments.drivers.folder.options import checked
 from instruments.drivers.folder.watch import Watch
 from instruments.drivers.trigger import Trigger
 
@@ -49,7 +48,7 @@ class WatchedFolder(Adapter):
     sub_folders: ClassVar[bool] = False
 
     def __init__(self, options: Mapping[str, Any], workspace: Path) -> None:
-        chosen = checked(_Options, {"settle": self.settle, **options})
+        chosen = _Options.model_validate({"settle": self.settle, **options})
         if workspace.resolve().is_relative_to(chosen.folder.resolve()):
             raise ValueError("the agent's spool is inside the watched folder; put it somewhere else")
         self._trigger = chosen.trigger

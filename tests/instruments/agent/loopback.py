@@ -96,7 +96,7 @@ class Handler(BaseHTTPRequestHandler):
         server.answer_uploads.wait()
         status = server.upload_statuses.pop(0) if server.upload_statuses else 201
         if label["sha256"] != sha256(content).hexdigest():
-            status = 400
+            status = 422
         if status == 201:
             server.uploads.append(label | {"key": key, "content": content, "token": self.token()})
         self.answer(status, {"detail": "Not a file that Tenter reads."})

@@ -215,6 +215,18 @@ def test_a_refused_capture_is_kept_and_holds_up_no_other(bench, server, scale, s
     assert [each.read_bytes() for each in path.parent.glob("spool/*/refused/*/content")] == [b"bad"]
 
 
+@pytest.mark.parametrize("part", ["content", "label.json"])
+def test_a_capture_damaged_in_the_spool_holds_up_no_other(bench, server, scale, part):
+    server.poll_status = 503
+    scale.printed.extend([Original("damaged", b"1"), Original("sound", b"2")])
+    with working(path := bench("scale")):
+        until(lambda: len(waiting(path)) == 2)
+        (min(waiting(path)) / part).write_bytes(b"?")
+        server.poll_status = 200
+        assert server.upload(0)["name"] == "sound"
+        assert "damaged in the spool" in server.next_polls()["message"]
+
+
 def test_settings_too_long_for_the_header_are_refused_here(bench, server, scale):
     with ready(bench("scale"), server):
         scale.printed.extend([Original("wordy", b"1", {"notes": "x" * 9000}), Original("Größe 藍", b"2")])

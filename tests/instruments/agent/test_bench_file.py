@@ -22,7 +22,7 @@ def path(tmp_path):
         ('spool = "C:\\Users"', "single quotes"),
         (TABLE, "add the lab's address"),
         (SERVER, r"add an \[\[instrument\]\]"),
-        (SERVER + "spol = 'x'\n" + TABLE, "spol"),
+        (SERVER + "spol = 'x'\n" + TABLE, "spol: there is no such option"),
         ("server = 'http://lab.invalid'\n" + TABLE, "plain http"),
         ("server = 'http://127.0.0.1.invalid'\n" + TABLE, "plain http"),
         ("server = 'lab.invalid:8000'\n" + TABLE, "an address such as"),
@@ -33,7 +33,7 @@ def path(tmp_path):
         (SERVER + TABLE + TABLE, "instrument 2 has another's token"),
         (SERVER + TABLE.replace("secret", "secret é"), "instrument 1: .*token"),
         (SERVER + TABLE.replace("simulated-", "my-"), "no such adapter; use one of camera-folder"),
-        (SERVER + TABLE.replace("simulated-", ""), r"instrument 1 \(xrite-i7\): .*folder"),
+        (SERVER + TABLE.replace("simulated-", ""), r"instrument 1 \(xrite-i7\): folder: this is missing\.$"),
         (SERVER + TABLE + "colour = 1", "colour"),
     ],
 )
