@@ -89,9 +89,11 @@ class Head:
 
     def measure(self) -> tuple[Status, list[float]]:
         """One flash: its status, and reflectance in percent."""
-        status = self.ask(Command.MEASURE)
-        require_calibration(status)  # Without it, no values follow.
-        self._awaiting_reply = True
+        self.identify()
+        first_line = self._exchange(Command.MEASURE, _STATUS)
+        self._awaiting_reply = True  # until the values have come, and are sound
+        status = _status(first_line)
+        require_calibration(status)  # Without it, none follow.
         if status.failures:
             raise Fault(
                 f"The Color-Eye reports {' and '.join(status.failures)}.",
@@ -104,10 +106,10 @@ class Head:
                 "The measurement was damaged on its way: its checksum is wrong.",
                 "Measure again. If it recurs, check the cable.",
             )
-        self._awaiting_reply = False
         values = data.replace(b",", b" ").split()
         if len(values) != GRID.count or not all(map(_PERCENT.fullmatch, values)):
             raise garbled(data)
+        self._awaiting_reply = False
         return status, [float(value) for value in values]
 
     def close(self) -> None:
