@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from importlib.metadata import EntryPoint
 from pathlib import Path
 from threading import Event
+from time import time
 from types import SimpleNamespace
 
 import pytest
@@ -12,6 +13,7 @@ import pytest
 import instruments
 from instruments.adapter import Adapter, Fault, Kind, Original, Specimen
 from instruments.agent import adapters, attendant, station, working
+from instruments.agent.stamps import Stamps
 from instruments.drivers.trigger import MayHaveFired
 from instruments.formats import read_spectra
 from tests.instruments.agent.loopback import Server, until
@@ -20,6 +22,7 @@ from tests.instruments.agent.loopback import Server, until
 @pytest.fixture(autouse=True)
 def _brisk(monkeypatch):
     monkeypatch.setattr(attendant, "POLL_AFTER_FAULT", 0)
+    monkeypatch.setattr(attendant, "SHOW_FAULT_FOR", 600)
     monkeypatch.setattr(station, "FIRST_RETRY", 0.01)
     monkeypatch.setattr(station, "TURNED_AWAY_RETRY", 0.02)
 
@@ -256,10 +259,12 @@ def test_the_first_file_after_a_trigger_answers_it(watching, server, exports):
         assert stamp(server.upload(1)) == (3, None)
 
 
-def test_a_late_answer_belongs_to_nothing(watching, server, exports):
-    with ready(watching(), server):
+def test_a_late_answer_belongs_to_nothing(watching, server, exports, monkeypatch):
+    with ready(path := watching(), server):
         server.arm(3)
-        server.command(7, seconds=1)
+        server.command(7)
+        until(lambda: Stamps(path.parent / "spool/xrite-i7-1/stamps.json").awaited)
+        monkeypatch.setattr(attendant, "time", lambda: time() + 61)
         assert "No file came" in until(lambda: server.outcomes.get(7))["message"]
         (exports / "late.qtx").write_text("1")
         assert stamp(server.upload(0)) == (None, None)
