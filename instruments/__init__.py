@@ -1,5 +1,5 @@
 """From an instrument's bytes to measurements, with no Django."""
 
-from instruments.measurements import Export, Refusal, Spectrum, UnreadableFileError
+from instruments.measurements import Colour, Export, Refusal, Spectrum, UnreadableFileError
 
-__all__ = ["Export", "Refusal", "Spectrum", "UnreadableFileError"]
+__all__ = ["Colour", "Export", "Refusal", "Spectrum", "UnreadableFileError"]

@@ -2,27 +2,23 @@
 
 import re
 from datetime import UTC, datetime
-from statistics import median
 
 from analysis.colorimetry import Grid
+from instruments.formats.numerals import NUMBER, from_percent
 from instruments.formats.qtx.records import Record, records, tidy
 from instruments.formats.qtx.viewing import parse_viewing
-from instruments.measurements import MAX_REFLECTANCE, MAX_TEXT, SIMULATOR, Export, Refusal, Spectrum
+from instruments.measurements import Export, Spectrum, is_simulator
 
-# Stricter than float(), which also takes "nan", "inf" and "1_0".
-_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _WHOLE_NUMBER = re.compile(r"(-?[0-9]{1,10})(?:\.0*)?")
 _PLAUSIBLE_TIMES = range(315_532_800, 4_102_444_800)  # Unix seconds, from 1980 to 2100
 
 
 def read(text: str) -> Export:
-    export = Export(spectra=[], refusals=[])
+    export = Export()
     for record in records(text):
         place = f"line {record.line}"
-        try:
+        with export.refusing(_name_if_any(record), place):
             export.spectra.append(_spectrum(record, place))
-        except ValueError as damage:
-            export.refusals.append(Refusal(_name_if_any(record), place, str(damage)))
     return export
 
 
@@ -45,20 +41,21 @@ def _spectrum(record: Record, place: str) -> Spectrum:
         name=name,
         place=place,
         grid=grid,
-        reflectance=_fractions(cells),
+        reflectance=from_percent([float(cell) for cell in cells], "QTX"),
         specular=viewing.specular,
         aperture=viewing.aperture,
         uv=viewing.uv,
         instrument=instrument,
         serial=record.text(f"{prefix}INSTRUMENT_SERIAL_NO"),
         measured_at=_time(record.text(f"{prefix}DATETIME")),
-        simulated=instrument.casefold() == SIMULATOR.casefold(),
+        simulated=is_simulator(instrument),
+        standard=prefix == "STD_",
     )
 
 
 def _name_if_any(record: Record) -> str:
     occurrences = record.entries.get(f"{record.prefix}NAME")
-    return tidy(occurrences[0][0])[:MAX_TEXT] if occurrences else ""
+    return tidy(occurrences[0][0]) if occurrences else ""
 
 
 def _cells(record: Record, key: str) -> list[str]:
@@ -71,7 +68,7 @@ def _cells(record: Record, key: str) -> list[str]:
         raise ValueError(f"{key} has semicolons; export with commas between values and a decimal point")
     cells = [cell.strip() for cell in written.rstrip(", ").split(",")]
     for position, cell in enumerate(cells, start=1):
-        if not _NUMBER.fullmatch(cell):
+        if not NUMBER.fullmatch(cell):
             raise ValueError(f"value {position} of {key}, “{tidy(cell[:20])}”, is not a number")
     if not written.endswith(",") and _last_is_cut(cells, ends_file=record.open_ended == key):
         raise ValueError(f"{key} seems cut off at “{cells[-1][:20]}”; if that value is complete, add a comma")
@@ -94,14 +91,6 @@ def _points(record: Record, key: str, held: int) -> int:
         hint = "; if these are decimal commas, export with a decimal point" if held > 1.5 * declared else ""
         raise ValueError(f"{key} declares {declared} values, but the record holds {held}{hint}")
     return declared
-
-
-def _fractions(cells: list[str]) -> tuple[float, ...]:
-    percent = [float(cell) for cell in cells]
-    # The deepest black cloth reflects more than 1 %, and even a brightened white mostly less than 100 %.
-    if median(percent) <= 1 and max(percent) <= MAX_REFLECTANCE:
-        raise ValueError(f"the values reach only {max(percent):g} and look like fractions; QTX holds percent")
-    return tuple(value / 100 for value in percent)
 
 
 def _whole_number(record: Record, key: str) -> int:

@@ -3,15 +3,24 @@
 from collections.abc import Iterable
 
 from instruments.formats.qtx.viewing import Viewing, format_viewing
-from instruments.measurements import SIMULATOR, Spectrum
+from instruments.measurements import Spectrum
 
 
 def write(spectra: Iterable[Spectrum]) -> bytes:
-    """A UTF-8 file: the first spectrum is its standard and the rest are batches, whose names may repeat."""
-    standard, *batches = spectra
-    lines = ["[STANDARD_DATA 0]", *_entries("STD_", standard)]
-    for number, batch in enumerate(batches):
-        lines += [f"[BATCH_DATA {number}]", f"STD_NAME={standard.name}", *_entries("BAT_", batch)]
+    """A UTF-8 file, in which each batch belongs to the standard before it, if there is one."""
+    lines: list[str] = []
+    standards: set[str] = set()
+    standard, batches = "", 0
+    for spectrum in spectra:
+        # Standards are known by name, so one whose name is taken can only be a batch.
+        if spectrum.standard and spectrum.name not in standards:
+            lines += [f"[STANDARD_DATA {len(standards)}]", *_entries("STD_", spectrum)]
+            standards.add(spectrum.name)
+            standard, batches = spectrum.name, 0
+        else:
+            link = f"STD_NAME={standard or spectrum.name}"
+            lines += [f"[BATCH_DATA {batches}]", link, *_entries("BAT_", spectrum)]
+            batches += 1
     text = "".join(f"{line}\r\n" for line in lines)
     # Without a byte-order mark, Windows programs take anything beyond ASCII for their own code page.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
@@ -25,8 +34,7 @@ def _entries(prefix: str, spectrum: Spectrum) -> list[str]:
         "REFLINTERVAL": spectrum.grid.step,
         "REFLLOW": spectrum.grid.start,
         "VIEWING": format_viewing(Viewing(spectrum.specular, spectrum.aperture, spectrum.uv)),
-        # The format has no other place for the mark, and a simulated spectrum must never lose it.
-        "INST_TYPE": SIMULATOR if spectrum.simulated else spectrum.instrument,
+        "INST_TYPE": spectrum.marked_instrument,
         "INSTRUMENT_SERIAL_NO": spectrum.serial,
         "R": "".join(f"{100 * value:.6f}," for value in spectrum.reflectance),
     }
