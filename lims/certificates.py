@@ -41,3 +41,7 @@ def read_certificate(path: Path) -> x509.Certificate:
 
 def fingerprint(path: Path) -> str:
     return read_certificate(path).fingerprint(hashes.SHA256()).hex(":").upper()
+
+
+def public_part(path: Path) -> bytes:
+    return read_certificate(path).public_bytes(serialization.Encoding.PEM)

@@ -34,6 +34,10 @@ class Folder:
         return self.path / "fonts"
 
     @property
+    def bench(self) -> Path:
+        return self.path / "bench.toml"
+
+    @property
     def keys(self) -> Path:
         return self.path / "keys"
 

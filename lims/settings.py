@@ -11,7 +11,8 @@ from lims.folder import Folder
 django_stubs_ext.monkeypatch()  # Lets Django's classes take the type arguments that their stubs give them.
 
 FOLDER = Folder.chosen()
-OVER_TLS = os.environ.get("TENTER_TLS") == "1"
+TLS_CERTIFICATE = os.environ.get("TENTER_TLS") and Path(os.environ["TENTER_TLS"])
+OVER_TLS = bool(TLS_CERTIFICATE)
 
 # A wheel holds templates/ and static/ inside this package; a checkout holds them beside it.
 _package = Path(__file__).parent
@@ -28,6 +29,7 @@ CSRF_FAILURE_VIEW = "lims.pages.errors.expired_form"
 
 INSTALLED_APPS = [
     "lims.desk",
+    "lims.bench",
     "lims.reports",
     "lims.review",
     "lims.panels",
@@ -36,6 +38,7 @@ INSTALLED_APPS = [
     "lims.samples",
     "lims.methods",
     "lims.jobs",
+    "lims.equipment",
     "lims.lab",
     "lims.files",
     "lims.pages",
@@ -61,10 +64,10 @@ MIDDLEWARE = [
     "lims.pages.middleware.guard",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "lims.lab.middleware.SignInRequired",
+    "lims.lab.middleware.SignInRequired",  # Before CSRF, which would take in a stranger's upload.
+    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "lims.lab.middleware.in_the_lab",
@@ -100,6 +103,8 @@ STATICFILES_DIRS = [_assets / "static", *(("fonts", folder) for folder in fonts.
 WHITENOISE_USE_FINDERS = True
 
 MAX_REQUEST_BYTES = 25 * 1024 * 1024
+MAX_FILE_BYTES = 2048 * 1024 * 1024
+TAKE_LARGE_FILES = ("/inbox/", "/api/v1/captures/", "/api/v1/bench/captures/")
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
 TEMPLATES = [
@@ -161,6 +166,12 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
     "ENUM_NAME_OVERRIDES": {
         "TestState": "lims.testing.models.State",
+        "CaptureState": "lims.captures.models.State",
+        "CommandState": "lims.bench.models.State",
+        "ValueKind": "lims.methods.values.Kind",
+        "EquipmentKind": "lims.equipment.models.Kind",
+        "Specular": "lims.equipment.models.Specular",
+        "Role": "lims.lab.models.Role",
         "JobState": "lims.jobs.models.State",
     },
 }

@@ -23,14 +23,20 @@ document.addEventListener("htmx:afterRequest", (event) => {
   if (event.detail.elt.id === "live") document.querySelector("#offline").hidden = !!event.detail.successful;
 });
 
-// Keep the keyboard's place when a live region is replaced.
+// Keep the keyboard's place when a live region is replaced. htmx does so itself for whatever has an id.
 let focused = null;
-document.addEventListener("htmx:beforeSwap", () => {
+document.addEventListener("htmx:beforeSwap", (event) => {
   focused = document.activeElement.closest("#live a")?.getAttribute("href");
+  // A click that began on the old region would be lost with it. The next poll brings the change.
+  if (pressed && event.detail.elt.id === "live") event.detail.shouldSwap = false;
 });
 document.addEventListener("htmx:afterSettle", () => {
   if (focused) document.querySelector(`#live a[href="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
 });
+let pressed = false;
+for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+  document.addEventListener(type, () => (pressed = type === "pointerdown"));
+}
 
 // The lab's time zone is most likely this browser's.
 const zone = document.querySelector("form[data-focus] select[name=time_zone]");

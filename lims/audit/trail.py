@@ -11,7 +11,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -27,18 +27,13 @@ from lims.refusals import Refused
 MAX_REASON = 1000
 
 
-class Author(Protocol):
-    @property
-    def pk(self) -> int: ...
-
-
 class Trail:
-    def __init__(self, by: Author | None, action: str, reason: str) -> None:
+    def __init__(self, by: Record | None, action: str, reason: str) -> None:
         self.now = timezone.now()
         self.entries: list[Entry] = []
         self._heading = {
             "at": plain(self.now),
-            "user": by.pk if by else None,
+            "by": by.key if by else None,
             "who": str(by) if by else "Tenter",
             "action": action,
             "why": reason,
@@ -103,8 +98,8 @@ class Trail:
 
 
 @contextmanager
-def audited(by: Author | None, action: str, reason: str = "") -> Iterator[Trail]:
-    """Open a write. `by` is None when Tenter itself acts. Blocks nest, so services can call each other."""
+def audited(by: Record | None, action: str, reason: str = "") -> Iterator[Trail]:
+    """Open a write. `by` is a person, an instrument, or None for Tenter itself. Blocks can nest."""
     if len(reason) > MAX_REASON:
         raise Refused(f"A reason can hold at most {MAX_REASON:,} characters.", "reason")
     with transaction.atomic():

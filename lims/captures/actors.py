@@ -1,50 +1,6 @@
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
+"""What a worker loads."""
 
-import numpy as np
+from lims.captures.grading import grade_cell
+from lims.captures.services.intake import read_capture
 
-from analysis.colorimetry import spectra_to_hex, spectra_to_lab
-from analysis.fastness import assess
-from lims import VERSION
-from lims.audit.trail import audited
-from lims.captures.models import Assignment, Side, Spectrum
-from lims.jobs.actor import finishing, job_actor
-from lims.jobs.models import Job, Queue
-from lims.methods.values import Value
-from lims.testing.models import Cell, Source
-from lims.testing.readings import add_reading
-
-ILLUMINANT, OBSERVER = "D65", 10  # As ISO 105-A04 and A05 are applied.
-
-
-@job_actor(Queue.QUICK, seconds=30)
-def grade_cell(job: Job) -> None:
-    """CIELAB of a cell's two sides, and the grade that its method's formula gives them."""
-    cell = Cell.objects.select_related("test__method", "test__sample").get(pk=job.parameters["cell"])
-    assignments = Assignment.objects.filter(pk__in=job.parameters["assignments"]).order_by("pk")
-    used = list(assignments.select_related("spectrum__capture__file"))
-    sides = {side: _colour([each.spectrum for each in used if each.side == side]) for side in Side.values}
-    assessment = assess(cell.block.formula, sides[Side.REFERENCE]["lab"], sides[Side.TESTED]["lab"])
-    provenance = asdict(assessment) | sides
-    provenance |= {"illuminant": ILLUMINANT, "observer": OBSERVER, "job": job.pk, "tenter": VERSION}
-    with finishing(job), audited(None, "Computed a grade") as trail:
-        if not assignments.filter(
-            superseded=True
-        ).exists():  # Or the technician has chosen other spectra since.
-            add_reading(trail, cell, Source.FORMULA, Value.of(assessment.grade), provenance=provenance)
-
-
-def _colour(spectra: Sequence[Spectrum]) -> dict[str, Any]:
-    first = spectra[0]
-    mean = np.mean([spectrum.reflectance for spectrum in spectra], axis=0, keepdims=True)
-    return {
-        "lab": spectra_to_lab(mean, first.grid, ILLUMINANT, OBSERVER)[0].tolist(),
-        "swatch": spectra_to_hex(mean, first.grid)[0],
-        "spectra": [
-            {"id": each.pk, "name": str(each), "capture": each.capture_id, "sha256": each.capture.file.sha256}
-            for each in spectra
-        ],
-        "geometry": first.geometry,
-        "instrument": " ".join(filter(None, [first.instrument, first.serial and f"no. {first.serial}"])),
-    }
+__all__ = ["grade_cell", "read_capture"]

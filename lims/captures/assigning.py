@@ -2,15 +2,16 @@
 
 from urllib.parse import urlencode
 
-from django.contrib import messages
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 
-from lims.captures import queries, services
-from lims.captures.forms import AssignForm, UploadForm
-from lims.captures.models import Capture, Spectrum
+from lims.captures import inbox, queries, services
+from lims.captures.assign_form import AssignForm
+from lims.captures.forms import UploadForm
+from lims.captures.models import Capture, Spectrum, State
+from lims.equipment.models import Kind
 from lims.lab.models import Role
 from lims.lab.requests import SignedIn
 from lims.samples.models import Sample
@@ -35,15 +36,17 @@ def assign_to_sample(request: SignedIn, pk: int) -> HttpResponse:
 def _assign(request: SignedIn, sample: Sample, test: Test | None) -> HttpResponse:
     by, step = request.user.require(Role.TECHNICIAN), request.POST.get("step")
     ticked = [int(pk) for pk in request.GET.getlist("file") if pk.isdecimal() and len(pk) < 19]
-    upload = UploadForm(request, bind=step == "upload")
+    upload = UploadForm(request, [Kind.SPECTROPHOTOMETER], bind=step == "upload")
     if upload.is_valid():
         with upload.showing_refusals():
-            return redirect(
-                f"{request.path}?{urlencode({'file': [*ticked, _upload(request, upload).pk]}, doseq=True)}"
-            )
+            capture = inbox.upload(request, upload)
+            if capture.state == State.UNMAPPED:
+                return redirect("map-columns", capture.pk)
+            return redirect(f"{request.path}?{urlencode({'file': [*ticked, capture.pk]}, doseq=True)}")
 
-    recent = list(queries.captures().order_by("-pk")[:RECENT_FILES])
-    files = list(queries.captures().filter(pk__in=ticked).order_by("-pk")) or recent[:1]
+    colour_files = queries.captures().filter(kind=Kind.SPECTROPHOTOMETER, state=State.READ)
+    recent = list(colour_files.filter(Q(uploaded=True) | Q(in_inbox=True)).order_by("-pk")[:RECENT_FILES])
+    files = list(colour_files.filter(pk__in=ticked).order_by("-pk")) or recent[:1]
     found = _named(files, request.GET.get("name", ""))
     shade, pairs = queries.shade_of(sample), queries.pairs_of(test) if test else {}
     lines = sheet_for(by, test).lines if test else []
@@ -84,14 +87,3 @@ def _named(files: list[Capture], names: str) -> list[Spectrum]:
         for each in capture.spectra.all()
         if any(part in fold(each.name) for part in parts)
     ]
-
-
-def _upload(request: SignedIn, form: UploadForm) -> Capture:
-    file = form.cleaned_data["file"]
-    capture, new = services.upload(request.user, file.name, file.read())
-    count = capture.spectra.count()
-    if new:
-        messages.success(request, f"Read {count} {pluralize(count, 'spectrum,spectra')} from {capture}.")
-    else:
-        messages.info(request, f"The lab already has this file, as {capture}. Nothing was added.")
-    return capture

@@ -1,136 +1,111 @@
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
-from django.forms.utils import flatatt
-from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.http import HttpRequest
 
-from lims.captures.models import Side, Spectrum, Specular
-from lims.captures.pairs import Pair, describe
-from lims.captures.queries import hidden_spectra
-from lims.lab.requests import SignedIn
+from instruments.formats import ROLES, UnfamiliarTableError
+from lims.captures.models import Capture, Spectrum
+from lims.captures.services.intake import UPLOADABLE
+from lims.captures.slots import slots_of
+from lims.equipment.models import Specular
+from lims.equipment.queries import in_service
 from lims.pages.forms import Form, ReasonField
-from lims.testing.sheet import Line
+from lims.testing.sheet import Sheet
+
+
+def specular_field(**options: Any) -> forms.Field:
+    return forms.ChoiceField(label="Measuring geometry", choices=[("", ""), *Specular.choices], **options)
 
 
 class UploadForm(Form):
-    file = forms.FileField(label="Spectrophotometer export (QTX)", allow_empty_file=True, max_length=255)
-
-
-class SpectrumSelect(forms.Widget):
-    """Django's Select renders a template for each option, which is too slow for hundreds in each cell."""
-
-    def __init__(self, options: Mapping[str, SafeString], attrs: dict[str, str]) -> None:
-        super().__init__(attrs)
-        self.options = options
-
-    @staticmethod
-    def option(spectrum: Spectrum, swatch: str) -> SafeString:
-        """All of an option after its tag's name, so that any select can mark it as selected."""
-        where = ", ".join(
-            filter(None, [spectrum.specular or "geometry not stated", f"{spectrum.capture} {spectrum.place}"])
-        )
-        return format_html(
-            'value="{}" data-swatch="{}">{} · {}</option>', spectrum.pk, swatch, spectrum, where
-        )
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        options = "".join(
-            f"<option {'selected ' * (pk == str(value))}{rest}" for pk, rest in self.options.items()
-        )
-        attributes = flatatt(self.build_attrs(self.attrs, attrs))
-        return format_html(
-            '<select name="{}"{}><option></option>{}</select>', name, attributes, mark_safe(options)
-        )
-
-
-class AssignForm(Form):
-    specular = forms.ChoiceField(
-        label="Measuring geometry",
-        choices=[("", ""), *Specular.choices],
-        required=False,
-        help_text="For the readings whose file does not state it. Your confirmation goes on record.",
-    )
-    reason = ReasonField(help_text="Needed only to replace a reading, or to use one twice.")
+    file = forms.FileField(label="Instrument file", allow_empty_file=True, max_length=255)
 
     def __init__(
-        self,
-        request: SignedIn,
-        *,
-        bind: bool,
-        offered: Sequence[Spectrum],
-        shade: Spectrum | None,
-        lines: Sequence[Line],
-        pairs: Mapping[int, Pair],
+        self, request: HttpRequest, kinds: Sequence[str] = tuple(UPLOADABLE), *, bind: bool = True
     ) -> None:
         super().__init__(request, bind=bind)
-        in_use = [*([shade] if shade else []), *(each for pair in pairs.values() for each in pair.spectra)]
-        self.spectra = {spectrum.pk: spectrum for spectrum in (*offered, *in_use)}
-        self.lines = lines
-        hidden = hidden_spectra(request.user, self.spectra.values())
-        self._options = {
-            str(pk): SpectrumSelect.option(spectrum, "" if pk in hidden else spectrum.swatch)
-            for pk, spectrum in self.spectra.items()
+        offers: list[tuple[str, dict[str, Any]]] = [
+            (each.name, {"equipment": each}) for each in in_service(*kinds)
+        ]
+        offers += [
+            (f"Elsewhere: {label}", {"kind": kind}) for kind, label in UPLOADABLE.items() if kind in kinds
+        ]
+        sources = {
+            str(source.get("kind") or source["equipment"].pk): (label, source) for label, source in offers
         }
-        self._slots: dict[tuple[int, Side], list[str]] = {}
-        self._add("shade", "Untested fabric", shade)
-        for line in lines:
-            self._add_cell(line, pairs.get(line.cell.pk, Pair()))
-        self.remember(
-            {"shade": describe([shade] if shade else [])}
-            | {str(line.cell.pk): str(pairs.get(line.cell.pk, "")) for line in lines}
+        # No default, since a file is judged by its instrument's checks.
+        choices = [("", "")] * (len(sources) > 1) + [(key, label) for key, (label, _) in sources.items()]
+        self.fields["source"] = forms.TypedChoiceField(
+            label="From", choices=choices, coerce=lambda key: sources[key][1]
         )
-        if all(spectrum.specular for spectrum in self.spectra.values()):
-            self.fields["specular"].widget = forms.HiddenInput()
-
-    def pairs(self) -> dict[int, Pair]:
-        pairs = {line.cell.pk: self._pair(line) for line in self.lines}
-        if any(pair.tested for pair in pairs.values()):
-            # The page fills a shared reference down its column, so one with nothing to compare is no choice.
-            shared = (line.cell.pk for line in self.lines if line.cell.block.one_reference)
-            pairs |= {pk: Pair() for pk in shared if not pairs[pk].tested}
-        return pairs
-
-    def rows(self) -> Iterator[tuple[Line, list[list[forms.BoundField]], forms.BoundField]]:
-        for line in self.lines:
-            sides = [[self[name] for name in self._slots[line.cell.pk, side]] for side in Side]
-            yield line, sides, self[line.cell.field]
-
-    def _pair(self, line: Line) -> Pair:
-        reference, tested = (
-            [spectrum for name in self._slots[line.cell.pk, side] if (spectrum := self.cleaned_data[name])]
-            for side in Side
-        )
-        return Pair(reference, tested)
-
-    def _add_cell(self, line: Line, pair: Pair) -> None:
-        cell = line.cell
-        self.fields[cell.field] = forms.CharField(required=False)  # Never shown; it carries the row's error.
-        for side, what in ((Side.REFERENCE, cell.block.reference), (Side.TESTED, cell.block.tested)):
-            chosen = dict(enumerate(pair.sides[side]))
-            count = max(cell.test.definition.captures_per_cell, len(chosen))
-            names = self._slots[cell.pk, side] = [f"{cell.field}-{side}-{number}" for number in range(count)]
-            for number, name in enumerate(names):
-                shared = (
-                    {"data-column": f"{what}-{number}"}
-                    if side == Side.REFERENCE and cell.block.one_reference
-                    else {}
-                )
-                self._add(name, f"{cell.label}. {what}", chosen.get(number), **shared)
-
-    def _add(self, name: str, label: str, chosen: Spectrum | None, **attrs: str) -> None:
-        self.fields[name] = forms.TypedChoiceField(
-            label=label,
-            choices=[(pk, "") for pk in self.spectra],
-            coerce=lambda pk: self.spectra[int(pk)],
-            empty_value=None,
-            required=False,
-            initial=chosen and chosen.pk,
-            widget=SpectrumSelect(self._options, {"aria-label": label, **attrs}),
-        )
+        if len(sources) == 1:
+            self.fields["source"].widget, self.initial["source"] = forms.HiddenInput(), next(iter(sources))
 
 
 class SpecularForm(Form):
-    specular = forms.ChoiceField(label="Measuring geometry", choices=[("", ""), *Specular.choices])
+    specular = specular_field()
     reason = ReasonField(help_text="Needed only to change an earlier confirmation.")
+
+
+class ReadAgainForm(Form):
+    def __init__(self, request: HttpRequest, capture: Capture) -> None:
+        super().__init__(request)
+        if not capture.equipment:
+            self.fields["equipment"] = forms.ModelChoiceField(
+                in_service(capture.kind), label="It is from", required=False, empty_label=""
+            )
+
+
+class PlaceForm(Form):
+    def __init__(
+        self, request: HttpRequest, measured: Spectrum | Capture, kind: str, sheets: Sequence[Sheet]
+    ) -> None:
+        super().__init__(request)
+        self.places = {
+            f"{sheet.test.pk} {slot.key}": (sheet.test, slot)
+            for sheet in sheets
+            for slot in slots_of(sheet, kind)
+            if not slot.full
+        }
+        self.fields["slot"] = forms.TypedChoiceField(
+            label="It is of",
+            choices=[(key, f"{test.method.code}: {slot.label}") for key, (test, slot) in self.places.items()],
+            coerce=lambda key: (self.places[key][0], self.places[key][1].key),
+            widget=forms.RadioSelect,
+        )
+        if isinstance(measured, Spectrum) and not measured.specular:
+            self.fields["specular"] = specular_field(
+                help_text="Its file does not say. Your confirmation goes on record."
+            )
+        self.fields["reason"] = ReasonField(help_text="Needed only to use a reading twice.")
+
+
+class ColumnsForm(Form):
+    start = forms.IntegerField(
+        label="First wavelength (nm)", required=False, help_text="If the headings do not say."
+    )
+    step = forms.IntegerField(label="Step (nm)", required=False)
+    unit = forms.ChoiceField(
+        label="Reflectance is in",
+        choices=[("", ""), ("percent", "Percent"), ("fraction", "Fractions")],
+        required=False,
+    )
+    viewing = forms.CharField(label="CIELAB is under", required=False, help_text="Such as D65/10.")
+
+    def __init__(self, request: HttpRequest, table: UnfamiliarTableError) -> None:
+        super().__init__(request)
+        self.table = table
+        self.names = [f"column-{number}" for number in range(1, len(table.headings) + 1)]
+        for number, (name, role) in enumerate(zip(self.names, table.suggested, strict=True), start=1):
+            widget = forms.Select({"aria-label": f"Column {number}"})
+            self.fields[name] = forms.ChoiceField(choices=list(ROLES.items()), initial=role, widget=widget)
+
+    def roles(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.names]
+
+    def columns(self) -> dict[str, Any]:
+        return {
+            "roles": list(self.pick(self.names).values()),
+            **self.pick(["start", "step", "unit", "viewing"]),
+        }

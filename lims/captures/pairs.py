@@ -7,7 +7,12 @@ from lims.captures.models import Side, Spectrum
 from lims.refusals import Refused
 from lims.testing.models import Cell
 
-SETTINGS = {"specular": "specular setting", "aperture": "aperture", "uv": "UV setting"}
+SETTINGS = {
+    "specular": "specular setting",
+    "aperture": "aperture",
+    "uv": "UV setting",
+    "equipment": "instrument",
+}
 
 
 @dataclass(frozen=True)
@@ -18,7 +23,11 @@ class Pair:
     tested: Sequence[Spectrum] = ()
 
     def __str__(self) -> str:
-        return " against ".join(describe(side) for side in (self.tested, self.reference) if side)
+        return (
+            f"{describe(self.tested) or 'nothing'} against {describe(self.reference) or 'nothing'}"
+            if self.spectra
+            else ""
+        )
 
     @property
     def sides(self) -> dict[Side, Sequence[Spectrum]]:
@@ -28,17 +37,20 @@ class Pair:
     def spectra(self) -> list[Spectrum]:
         return [*self.reference, *self.tested]
 
-    def require_comparable(self, cell: Cell) -> None:
-        if fault := self._fault(cell):
+    def is_whole(self, cell: Cell) -> bool:
+        return bool(self.reference) and len(self.tested) == cell.test.definition.captures_per_cell
+
+    def require_comparable(self, cell: Cell, *, partly: bool) -> None:
+        if fault := self._fault(cell, partly):
             raise Refused(f"{cell.label}. {fault}", cell.field)
 
-    def _fault(self, cell: Cell) -> str:
+    def _fault(self, cell: Cell, partly: bool) -> str:
         block, wanted = cell.block, cell.test.definition.captures_per_cell
         if not block.formula:
             return "No formula grades this cell, so it takes no spectra."
-        if not (self.reference and self.tested):
+        if not (partly or (self.reference and self.tested)):
             return f"Choose both the {block.reference.lower()} and the {block.tested.lower()}."
-        if len(self.tested) != wanted:
+        if len(self.tested) > wanted or (len(self.tested) < wanted and not partly):
             return (
                 f"Readings of the {block.tested.lower()}: the method takes {wanted}, not {len(self.tested)}."
             )

@@ -1,10 +1,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from lims.captures.models import Assignment, Capture, Shade, Side, Spectrum
+from lims.captures.models import Assignment, Attachment, Capture, Shade, Side, Spectrum
 from lims.captures.pairs import Pair
+from lims.jobs.models import Job
 from lims.lab.models import Role, User
 from lims.refusals import Forbidden
 from lims.samples.models import Sample
@@ -16,18 +17,18 @@ HANDLERS = (Role.TECHNICIAN, Role.REVIEWER, Role.SIGNATORY, Role.MANAGER)
 
 
 def captures() -> QuerySet[Capture]:
-    return Capture.objects.select_related("file", "operator")
+    return Capture.objects.select_related("file", "operator", "equipment")
 
 
 def pairs_of(test: Test) -> dict[int, Pair]:
     """By cell id, for the cells that have spectra."""
     sides: dict[int, dict[str, list[Spectrum]]] = defaultdict(lambda: defaultdict(list))
     assignments = Assignment.objects.filter(cell__test=test, superseded=False).select_related(
-        "spectrum__capture__file"
+        "spectrum__capture"
     )
     for assignment in assignments.order_by("pk"):
         sides[assignment.cell_id][assignment.side].append(assignment.spectrum)
-    return {cell: Pair(**spectra) for cell, spectra in sides.items()}
+    return {cell: Pair(*(spectra[side] for side in Side)) for cell, spectra in sides.items()}
 
 
 def shade_of(sample: Sample) -> Shade | None:
@@ -52,3 +53,25 @@ def require_whole(user: User, capture: Capture) -> None:
         raise Forbidden(
             "This file may hold readings of a test that you can still grade, so it is closed to you."
         )
+
+
+def unplaced_spectra(capture: Capture) -> QuerySet[Spectrum]:
+    return capture.spectra.filter(spare=False, assignments=None, shades=None)
+
+
+def spectra_of(sample: Sample) -> QuerySet[Spectrum]:
+    """Its shade, and all that its tests now use."""
+    shades = sample.shades.filter(superseded=False).values("spectrum")
+    assigned = Assignment.objects.filter(cell__test__sample=sample, superseded=False).values("spectrum")
+    return Spectrum.objects.filter(Q(pk__in=shades) | Q(pk__in=assigned))
+
+
+def pictures_of(test: Test) -> QuerySet[Attachment]:
+    attached = test.attachments.filter(superseded=False, capture__preview__isnull=False)
+    return attached.select_related("capture").order_by("cell", "pk")
+
+
+def trouble_reading(capture: Capture) -> str:
+    """The log of a reading job that has given up."""
+    job = Job.objects.filter(subject=capture.key).order_by("pk").last() if capture.state == "unread" else None
+    return job.log if job and job.state == "failed" else ""

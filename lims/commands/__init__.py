@@ -9,6 +9,7 @@ from lims.refusals import Refused
 
 COMMANDS = {
     "serve": "Set up and run a lab.",
+    "bench": "Connect the instruments of this PC to a lab.",
     "verify": "Prove the audit trail, the records and the stored files.",
     "password": "Print a one-time link at which someone chooses a new password.",
     "colour": "Print the CIELAB of each spectrum in instrument files.",

@@ -36,24 +36,19 @@ def run(options: Namespace) -> int:
         raise Refused(f"Another Tenter is already serving {folder.path}.") from None
 
     with lock, listener:
-        start_django(folder, tls=bool(options.host))
-        if needs_migrating():
-            call_command("migrate", verbosity=0)
-        from lims.jobs.models import Queue
-
-        _furnish(demo=options.demo)
         names = web.names_for(options.host) if options.host else ["127.0.0.1"]
         certificate = options.host and (options.certificate or web.own_certificate(folder, names))
-        for queue in Queue.values:
-            workers.supervise(queue)
+        start_django(folder, certificate)
+        if needs_migrating():
+            call_command("migrate", verbosity=0)
+        _furnish(demo=options.demo)
+        workers.start_workers()
         server = web.prepare(certificate)
 
-        scheme, port = "https" if certificate else "http", listener.getsockname()[1]
-        _announce(
-            folder,
-            [f"{scheme}://{f'[{name}]' if ':' in name else name}:{port}" for name in names],
-            certificate,
-        )
+        port = listener.getsockname()[1]
+        own = web.address(web.LOOPBACK.get(options.host, names[0]), port, certificate)
+        workers.start_agent(folder.bench, own, certificate)
+        _announce(folder, [web.address(name, port, certificate) for name in names], certificate)
         with suppress(KeyboardInterrupt):
             server.run(sockets=[listener])
     return 0

@@ -1,11 +1,15 @@
 from typing import Any
 
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, views
 from rest_framework.decorators import action
 from rest_framework.response import Response
 
-from lims.captures.api import ShadeSerializer
+from lims.captures.exports import export
+from lims.captures.queries import spectra_of
+from lims.captures.serializers import ShadeSerializer
 from lims.captures.services import set_shade
 from lims.desk import queries, services
 from lims.desk.tables import RequestFilters, SampleFilters
@@ -136,6 +140,13 @@ class Samples(Correctable):
         sample = self.get_object()
         set_shade(request.user, sample, **parsed(ShadeSerializer, request))
         return Response(SampleSerializer(sample).data)
+
+    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+    @action(detail=True, url_path=r"export/(?P<extension>qtx|cxf|csv)")
+    def export(self, request: Call, pk: str, extension: str) -> HttpResponse:
+        """Its spectra as QTX, CxF3 or CSV."""
+        sample = self.get_object()
+        return export(request.user, spectra_of(sample), sample.code, extension)
 
 
 class ChangeSerializer(Serializer):

@@ -8,6 +8,7 @@ from lims.audit.history import Act, acts
 from lims.audit.models import Entry, Record
 from lims.captures.models import Capture
 from lims.captures.queries import HANDLERS
+from lims.equipment.models import Equipment
 from lims.lab.models import Lab, Role, User
 from lims.methods.models import Method
 from lims.reports.models import Report
@@ -17,7 +18,7 @@ from lims.testing.models import Test
 
 WITH_HISTORY: Mapping[str, type[Record]] = {
     model.__name__.lower(): model
-    for model in (Capture, Client, Fabric, Lab, Method, Report, Request, Sample, Test, User)
+    for model in (Capture, Client, Equipment, Fabric, Lab, Method, Report, Request, Sample, Test, User)
 }
 HISTORY_PAGE = 200  # Entries.
 

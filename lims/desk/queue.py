@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from django.db.models import Count, F, Prefetch, QuerySet
 from django.urls import reverse
 
+from lims.captures.models import Capture
+from lims.equipment.queries import barred_equipment
 from lims.lab.models import Lab, Role, User
 from lims.panels import queries as panels
 from lims.reports.queries import ready_to_report
@@ -31,6 +33,9 @@ def work_queue(user: User, lab: Lab) -> dict[str, Any]:
             Row(test, test.get_absolute_url(), "Sent back" if test.sent_back else test.get_state_display())
             for test in tests().filter(state__in=AT_THE_BENCH).order_by(*SOONEST)[:LENGTH]
         ]
+        lists["inbox"] = Capture.objects.filter(in_inbox=True).count()
+    if user.holds(Role.TECHNICIAN, Role.MANAGER):
+        lists["barred"] = barred_equipment()
     if user.holds(Role.ASSESSOR):
         lists["grade"] = _panel_rows(
             panels.waiting_for(user), lambda panel: reverse("ballot", args=[panel.pk])

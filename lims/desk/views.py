@@ -91,6 +91,7 @@ def sample(request: SignedIn, pk: int) -> HttpResponse:
     context = {
         "sample": record,
         "sheets": sheets,
+        "measured": any(sheet.measured for sheet in sheets),
         "computing": any(sheet.computing for sheet in sheets),
         "shade": shade_of(record),
         "siblings": record.request.samples.order_by("pk")[:SIBLINGS],

@@ -21,6 +21,7 @@ from dramatiq.middleware import TimeLimit, TimeLimitExceeded
 
 from lims.jobs import services
 from lims.jobs.models import Job, Queue
+from lims.lab.models import Lab
 from lims.refusals import Refused
 
 GRACE = timedelta(seconds=10)
@@ -60,7 +61,8 @@ class JobActor:
         if job is None:
             return
         try:
-            self.work(job)
+            with timezone.override(Lab.objects.get().time_zone):
+                self.work(job)
         except services.LeaseLost:
             logger.warning("Job %s was taken over during attempt %s.", pk, job.attempts)
         except Refused as refusal:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from hashlib import sha256
 from typing import Concatenate, ParamSpec
 
 from django.http import HttpResponse
@@ -14,13 +15,14 @@ P = ParamSpec("P")
 View = Callable[Concatenate[SignedIn, P], HttpResponse]
 
 
-def live(view: View[P]) -> View[P]:
-    """Answer a poll with 204 unless the lab has changed since the stamp that it carries."""
+def live(view: View[P], also: Callable[[], object] = str) -> View[P]:
+    """Answer a poll with 204 unless the lab, or what `also` gives, has changed since its stamp."""
 
     @wraps(view)
     def polled(request: SignedIn, /, *args: P.args, **options: P.kwargs) -> HttpResponse:
         # Taken before the view reads, so that a change in between shows at the next poll.
-        request.stamp = f"{head().number}.{Job.objects.filter(state__in=UNFINISHED).count()}"
+        state = (head().number, Job.objects.filter(state__in=UNFINISHED).count(), also())
+        request.stamp = sha256(repr(state).encode()).hexdigest()[:16]
         if request.htmx and request.GET.get("since") == request.stamp:
             return HttpResponse(status=204)
         return view(request, *args, **options)

@@ -28,6 +28,8 @@ class NewMethodSerializer(Reasoned):
 class MethodEdit(Edit):
     panel_size = serializers.IntegerField()
     captures_per_cell = serializers.IntegerField()
+    photos_per_cell = serializers.IntegerField()
+    scans_per_cell = serializers.IntegerField()
     agreement = serializers.FloatField()
 
 

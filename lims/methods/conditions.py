@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 MAX_TEXT = 200
-RESERVED_KEYS = ("count", "deviations", "once", "reason", "seen", "step", "subcontractor")
+RESERVED_KEYS = ("count", "deviations", "machine", "once", "reason", "seen", "step", "subcontractor")
 Label = Annotated[str, Field(min_length=1, max_length=80)]
 
 
@@ -53,6 +53,7 @@ class Condition(Part):
     required: bool = True
     only_for: str = ""  # An axis value, such as Wet: it is not required if all such cells are left out.
     measured: bool = False  # Known only at the bench, so not asked for when ordering.
+    weighed: bool = False  # A mass in grams, which a balance can give.
     low: float | None = None  # Outside low…high is a fact to report as a deviation, not an error.
     high: float | None = None
     derived_by: str = ""
@@ -66,6 +67,8 @@ class Condition(Part):
             raise ValueError(f"derived_by must be one of {', '.join(DERIVATIONS)}")
         if (self.kind == "choice") != bool(self.choices):
             raise ValueError("a choice, and only a choice, lists choices")
+        if self.weighed and (self.kind, self.unit, self.derived_by) != ("number", "g", ""):
+            raise ValueError("what is weighed is a number in g")
         if self.tolerance and self.kind in ("choice", "text"):
             raise ValueError("only a number or a count has a low or a high")
         self.read(self.default or "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import product
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
@@ -97,6 +97,9 @@ class Definition(Part):
     key_to_results: Annotated[str, Field(max_length=500)] = ""
     panel_size: Annotated[int, Field(ge=0, le=MAX_PANEL)]
     captures_per_cell: Annotated[int, Field(ge=1, le=MAX_CAPTURES)] = 1
+    photos_per_cell: Annotated[int, Field(ge=1, le=MAX_CAPTURES)] = 1
+    scans_per_cell: Annotated[int, Field(ge=1, le=MAX_CAPTURES)] = 1
+    machine: Literal["", "crockmeter", "martindale", "wash_tester"] = ""
     agreement: Annotated[float, Field(ge=0, le=4)] = 0.5  # How far panel and instrument may differ and agree.
     conditions: Annotated[tuple[Condition, ...], Field(max_length=50)] = ()
     blocks: Annotated[tuple[Block, ...], Field(min_length=1, max_length=20)]

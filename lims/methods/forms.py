@@ -39,6 +39,10 @@ class SettingsForm(Form):
         max_value=MAX_CAPTURES,
         help_text="Spectrophotometer readings of each tested specimen.",
     )
+    photos_per_cell = forms.IntegerField(
+        label=SETTINGS["photos_per_cell"], min_value=1, max_value=MAX_CAPTURES
+    )
+    scans_per_cell = forms.IntegerField(label=SETTINGS["scans_per_cell"], min_value=1, max_value=MAX_CAPTURES)
     agreement = DecimalCommaField(
         label=SETTINGS["agreement"],
         min_value=0,

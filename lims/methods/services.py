@@ -12,7 +12,13 @@ from lims.methods.definition import Definition
 from lims.methods.models import Method
 from lims.refusals import Refused
 
-SETTINGS = {"panel_size": "Panel size", "captures_per_cell": "Readings to average", "agreement": "Agreement"}
+SETTINGS = {
+    "panel_size": "Panel size",
+    "captures_per_cell": "Readings to average",
+    "photos_per_cell": "Photos of each cell",
+    "scans_per_cell": "OCT scans of each cell",
+    "agreement": "Agreement",
+}
 
 
 def install_shipped_methods() -> None:

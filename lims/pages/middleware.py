@@ -19,10 +19,10 @@ def guard(handle: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.headers.get("Content-Length", "")
-        if length.isdigit() and int(length) > settings.MAX_REQUEST_BYTES:
-            return error_page(
-                request, 413, f"A request can hold at most {settings.MAX_REQUEST_BYTES >> 20} MB."
-            )
+        large = request.path.startswith(settings.TAKE_LARGE_FILES)
+        limit = settings.MAX_FILE_BYTES if large else settings.MAX_REQUEST_BYTES
+        if length.isdecimal() and int(length) > limit:
+            return error_page(request, 413, f"A request can hold at most {limit >> 20:,} MB.")
         response = handle(request)
         if response.get("Content-Type", "").startswith("text/html"):
             response.setdefault("Content-Security-Policy", POLICY)

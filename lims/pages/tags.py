@@ -42,14 +42,16 @@ def nav_link(context: template.RequestContext, name: str, label: str) -> SafeStr
 
 
 @register.simple_tag(takes_context=True)
-def polling(context: template.RequestContext, urgent: object = False) -> SafeString:
+def polling(context: template.RequestContext, urgent: object = False, calm: str = "2s") -> SafeString:
     """The attributes of a region that replaces itself when the lab changes. See `lims.jobs.live`."""
     request = context.request
+    query = request.GET.copy()
+    query["since"] = request.stamp  # type: ignore[attr-defined]
     return format_html(
-        'id="live" hx-get="{}?since={}" hx-trigger="every {}" hx-swap="outerHTML" hx-sync="this:drop"',
+        'id="live" hx-get="{}?{}" hx-trigger="every {}" hx-swap="outerHTML" hx-sync="this:drop"',
         request.path,
-        request.stamp,  # type: ignore[attr-defined]
-        "100ms" if urgent else "2s",
+        query.urlencode(),
+        "100ms" if urgent else calm,
     )
 
 

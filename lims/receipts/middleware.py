@@ -1,6 +1,5 @@
 from collections.abc import Callable
 from datetime import timedelta
-from hashlib import file_digest
 from typing import TypeVar
 
 from django.db import transaction
@@ -21,7 +20,8 @@ def once(handle: Handler) -> Handler:
     """Answer a repeat from its receipt. Forms carry a key in a hidden field, and programs in a header."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.method not in ("POST", "PUT", "PATCH"):
+        # An upload is known again by its content, and is too large to receive under the write lock.
+        if request.method not in ("POST", "PATCH") or request.content_type == "multipart/form-data":
             return handle(request)
         key = request.headers.get("Idempotency-Key") or request.POST.get(FORM_FIELD)
         if not key or not (sender := _sender(request)):
@@ -53,14 +53,7 @@ def _sender(request: HttpRequest) -> str | None:
 
 def _fingerprint(request: HttpRequest, sender: str, key: str) -> str:
     """The same sender, key and content. A form that is edited and sent again is a new request."""
-    if request.content_type == "multipart/form-data":
-        content: list[object] = list(request.POST.lists())
-        for upload in request.FILES.values():
-            content.append(file_digest(upload.file, "sha256").digest())  # type: ignore[arg-type, union-attr]
-            upload.seek(0)  # type: ignore[union-attr]
-    else:
-        content = [request.body]
-    identity = repr((sender, key, request.method, request.get_full_path(), content))
+    identity = repr((sender, key, request.method, request.get_full_path(), request.body))
     return salted_hmac(__name__, identity, algorithm="sha256").hexdigest()
 
 

@@ -117,6 +117,7 @@ def _test(sheet: Sheet) -> dict[str, Any]:
         "key": test.definition.key_to_results,
         "facts": [
             ("Conditions", "; ".join(f"{label}: {value}" for label, value in sheet.conditions)),
+            ("Machine", test.machine.description if test.machine else ""),
             ("Instrument", _instruments(sheet)),
             ("Deviations", "\n".join(sheet.deviations) or "None"),
             ("Subcontracted", f"Yes, to {test.subcontractor}" if test.subcontractor else "No"),

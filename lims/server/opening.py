@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from pathlib import Path
 
 import django
 from django.db import connection
@@ -11,10 +12,14 @@ from lims.folder import VARIABLE, Folder
 from lims.refusals import Refused
 
 
-def start_django(folder: Folder, *, tls: bool = False) -> None:
+def start_django(folder: Folder, certificate: Path | None = None) -> None:
     # In the environment, so that worker processes inherit them.
     os.environ.update(
-        {VARIABLE: str(folder.path), "TENTER_TLS": str(int(tls)), "DJANGO_SETTINGS_MODULE": "lims.settings"}
+        {
+            VARIABLE: str(folder.path),
+            "TENTER_TLS": str(certificate.resolve() if certificate else ""),
+            "DJANGO_SETTINGS_MODULE": "lims.settings",
+        }
     )
     # pyHanko imports a DSA class that Tenter does not use, and a lab can do nothing about it.
     warnings.filterwarnings("ignore", message="DSA is deprecated")

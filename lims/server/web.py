@@ -17,7 +17,7 @@ from lims.refusals import Refused
 
 THREADS = 8
 CERTIFICATE_DAYS = 820  # Apple's tablets refuse one that lasts more than 825.
-EVERY_INTERFACE = ("0.0.0.0", "::")
+LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # For a server that listens on every interface.
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -34,13 +34,17 @@ def listen(host: str, port: int) -> socket.socket:
 
 def names_for(host: str) -> list[str]:
     """What other machines may call this one."""
-    if host not in EVERY_INTERFACE:
+    if host not in LOOPBACK:
         return [host]
     interfaces = psutil.net_if_addrs().values()
     addresses = [
         each.address for interface in interfaces for each in interface if each.family == socket.AF_INET
     ]
     return [socket.gethostname(), *sorted(each for each in addresses if not ip_address(each).is_loopback)]
+
+
+def address(name: str, port: int, certificate: Path | None) -> str:
+    return f"{'https' if certificate else 'http'}://{f'[{name}]' if ':' in name else name}:{port}"
 
 
 def own_certificate(folder: Folder, names: list[str]) -> Path:

@@ -7,12 +7,13 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, views, viewsets
 from rest_framework.response import Response
 
+from lims.equipment.models import Equipment
 from lims.jobs.services import retry
 from lims.lab.models import User
 from lims.lab.requests import Call
 from lims.methods.queries import method_coded
 from lims.refusals import Conflict
-from lims.rest import Edit, IdField, Input, Reasoned, parsed
+from lims.rest import Approval, Edit, IdField, Input, Reasoned, parsed
 from lims.samples.models import Sample
 from lims.testing import blind, services
 from lims.testing.models import Test
@@ -62,6 +63,10 @@ class ValuesSerializer(Edit):
     values = ByCellField(
         child=TypedField(), help_text="By cell id: intact, broken, not tested, not applicable."
     )
+
+
+class MachineSerializer(Approval):
+    machine = IdField(queryset=Equipment.objects.all(), allow_null=True)
 
 
 class StageSerializer(Input):
@@ -123,6 +128,7 @@ steps = [
         CountSerializer,
         summary="Correct the last inspection's count.",
     ),
+    step("machine", services.use_machine, MachineSerializer, summary="Say which machine it is run on."),
     step("submit", services.submit, summary="End the bench work. Technician."),
     step("cancel", services.cancel, Reasoned, summary="Cancel the test. Technician or manager."),
     step("stand-down", blind.stand_down, summary="See an open panel's values, and give up grading it."),

@@ -4,6 +4,8 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
+from lims.equipment.models import Equipment
+from lims.equipment.queries import in_service
 from lims.methods.forms import condition_field
 from lims.methods.models import Method
 from lims.methods.queries import current_methods
@@ -101,12 +103,22 @@ class WorksheetForm(CellsForm):
             each.key: condition_field(each, each.write(test.conditions.get(each.key))) for each in asked
         }
         self.fields |= fields_of(Test, NOTES)
+        machines = in_service(test.definition.machine) | Equipment.objects.filter(pk=test.machine_id or 0)
+        if machines:
+            self.fields["machine"] = forms.ModelChoiceField(
+                machines, initial=test.machine, required=False, empty_label=""
+            )
         self.add_cells(sheet.lines)
         cells = {str(line.cell.pk): line.entered_text for line in sheet.lines}
-        self.remember(notes | {key: test.conditions.get(key) for key in self.keys} | cells)
+        self.remember(
+            notes
+            | {"machine": str(test.machine or "")}
+            | {key: test.conditions.get(key) for key in self.keys}
+            | cells
+        )
 
     def conditions(self) -> list[forms.BoundField]:
-        return [self[name] for name in (*self.keys, *reversed(NOTES))]
+        return [self[name] for name in ("machine", *self.keys, *reversed(NOTES)) if name in self.fields]
 
     def cell_errors(self) -> bool:
         return any(line.cell.field in self.errors for line in self.lines)

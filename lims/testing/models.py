@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from lims.audit.models import Record
+from lims.equipment.models import Equipment
 from lims.lab.models import User
 from lims.methods.definition import Block, Definition
 from lims.methods.models import Method
@@ -39,6 +40,7 @@ class Test(Record):
         help_text="Anything done otherwise than the method says. It goes on the report.",
     )
     subcontractor = models.CharField(max_length=200, blank=True, help_text="If another lab did the test.")
+    machine = models.ForeignKey(Equipment, models.PROTECT, null=True, related_name="tests")
     sent_back = models.TextField(blank=True, help_text="Why it is at the bench again.")
     started_at = models.DateTimeField("started", null=True, blank=True)
     submitted_at = models.DateTimeField("submitted", null=True, blank=True)

@@ -10,7 +10,9 @@ from lims.testing.sheet import Line, Sheet
 
 
 def tests() -> QuerySet[Test]:
-    return Test.objects.select_related("method", "sample__fabric", "sample__request__client", "verified_by")
+    return Test.objects.select_related(
+        "method", "sample__fabric", "sample__request__client", "verified_by", "machine"
+    )
 
 
 def sheets_for(user: User, shown: Sequence[Test]) -> list[Sheet]:

@@ -98,7 +98,7 @@ class WorksheetSerializer(TestSerializer):
     class Meta(TestSerializer.Meta):
         fields = [
             *TestSerializer.Meta.fields,
-            *("simulated", "conditions", "deviations", "subcontractor", "sent_back"),
+            *("simulated", "machine", "conditions", "deviations", "subcontractor", "sent_back"),
             *("started_at", "submitted_at", "verified_at", "verified_by", "independent_review"),
             *("blind", "computing", "next_stage", "panels", "cells", "summary"),
         ]

@@ -128,10 +128,6 @@ class Sheet:
         return any(line.job and line.job.unfinished for line in self.lines)
 
     @property
-    def assigned(self) -> bool:
-        return any(line.job for line in self.lines)
-
-    @property
     def measured(self) -> list[Reading]:
         return [line.computed for line in self.lines if line.computed]
 

@@ -65,6 +65,8 @@ def _save(request: SignedIn, test: Test, form: WorksheetForm) -> bool:
         services.record_conditions(
             request.user, test, form.pick(form.keys), **details, **form.pick(services.NOTES)
         )
+        if "machine" in form.data:
+            services.use_machine(request.user, test, form.cleaned_data.get("machine"), details["seen"])
         services.enter_values(request.user, test, form.by_cell(), **details)
         return True
     test.refresh_from_db()  # The refused write may have changed it in memory.

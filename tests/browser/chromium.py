@@ -18,7 +18,7 @@ def sign_in(page, server, username, password):
 
 
 def upload(page, content, name="rubbing.qtx"):
-    page.get_by_label("Spectrophotometer export").set_input_files(
+    page.get_by_label("Instrument file").set_input_files(
         {"name": name, "mimeType": "text/plain", "buffer": content}
     )
     page.get_by_role("button", name="Upload").click()
@@ -27,3 +27,11 @@ def upload(page, content, name="rubbing.qtx"):
 def choose_reading(page, label, name):
     select = page.get_by_label(label)
     select.select_option(select.locator("option", has_text=f"{name} ·").first.get_attribute("value"))
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name).first.click()

@@ -2,21 +2,13 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.chromium import choose_reading, sign_in, upload
+from tests.browser.chromium import choose_reading, follow, press, sign_in, upload
 from tests.exports import GRADES, STAINS, export, record
 from tests.pdfs import text_of
 from tests.served import PASSWORD, tenter
 
 CELLS = ["Dry, Warp", "Dry, Weft", "Wet, Warp", "Wet, Weft"]
 TABLET = {"viewport": {"width": 800, "height": 1200}, "has_touch": True}
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
 
 
 def fill(page, values):

@@ -3,10 +3,11 @@
 from django.test import Client as Browser
 from rest_framework.test import APIClient
 
+from lims.bench import actors  # noqa: F401
 from lims.captures import services as captures
-from lims.captures.actors import grade_cell
 from lims.captures.pairs import Pair
 from lims.desk.services import receive
+from lims.jobs.actor import broker
 from lims.jobs.services import due
 from lims.lab import links
 from lims.lab import services as people
@@ -26,6 +27,8 @@ RUBBING, WASHING, ABRASION = "ISO 105-X12", "ISO 105-C06", "ISO 12947-2"
 
 
 class Staff:
+    spectrophotometer = None  # Which its uploads are from.
+
     def __init__(self):
         methods.install_shipped_methods()
         lab = Lab(name="Test lab", address="1 Test Street")
@@ -54,7 +57,9 @@ class Staff:
         return self.register("Navy", code=code, **details)[0]
 
     def upload(self, content=None, by=None):
-        capture, _ = captures.upload(by or self.technician, "rubbing.qtx", content or export())
+        capture, _ = captures.upload(
+            by or self.technician, "rubbing.qtx", content or export(), equipment=self.spectrophotometer
+        )
         return {spectrum.name: spectrum for spectrum in capture.spectra.all()}
 
     def assign(self, test, by=None, **details):
@@ -106,8 +111,9 @@ def by_cell(test, values):
 
 
 def run_jobs():
-    for job in due("quick"):
-        grade_cell.run(job.pk)
+    """Those that are due, and those that they give rise to."""
+    while job := due("quick").first():
+        broker.get_actor(job.actor)(job.pk)
 
 
 def browser(user=None):

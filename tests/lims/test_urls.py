@@ -8,8 +8,10 @@ from django.core.management import call_command
 
 from lims import urls
 from lims.audit.chain import head
+from lims.equipment.services import record_check
 from lims.lab.services import edit_user
 from lims.samples.models import Client
+from tests.lims.bench.agent import Agent
 from tests.lims.staff import ABRASION, WASHING, api, browser
 
 MARKUP = "<script>alert(1)</script>"
@@ -17,8 +19,16 @@ TAKE_A_PASSWORD = {"/api/v1/tokens/", "/api/v1/passwords/"}
 
 
 def addresses(patterns, prefix="/", pk="1"):
-    routes = (str(each.pattern).replace("<kind>", "sample") for each in patterns)
-    return [prefix + re.sub(r"\(\?P<pk>.*?\)|<int:\w+>", pk, route).strip("^$") for route in routes]
+    fillings = {
+        r"\(\?P<pk>.*?\)|<int:\w+>": pk,
+        r"\(\?P<extension>.*?\)|<extension>": "qtx",
+        "<kind>": "sample",
+        "<slot>": "shade",
+    }
+    routes = [str(each.pattern) for each in patterns]
+    for blank, filling in fillings.items():
+        routes = [re.sub(blank, filling, route) for route in routes]
+    return [prefix + route.strip("^$") for route in routes]
 
 
 def everywhere(pk="1"):
@@ -32,6 +42,10 @@ def busy(lab):
     lab.issue(lab.finish(second))
     lab.measure(first)
     lab.order(WASHING), lab.order(ABRASION)
+    agent = Agent(lab, model=MARKUP, check_name=MARKUP, check_high=1)
+    agent.poll(message=MARKUP, steps={MARKUP: MARKUP})
+    agent.measure(MARKUP, 50, settings={MARKUP: MARKUP})
+    record_check(lab.technician, agent.equipment, 2, MARKUP)
     return lab
 
 
@@ -92,12 +106,12 @@ def test_a_body_of_the_wrong_shape_is_explained(busy, body):
 @pytest.mark.parametrize(
     ("address", "queries"),
     [
-        ("/", 11),
+        ("/", 14),
         ("/samples/", 6),
         ("/requests/", 5),
         ("/reports/", 4),
-        ("/samples/1/", 17),
-        ("/tests/1/", 13),
+        ("/samples/1/", 18),
+        ("/tests/1/", 15),
     ],
 )
 def test_a_page_takes_a_fixed_number_of_queries(busy, django_assert_num_queries, address, queries):
@@ -109,7 +123,7 @@ def test_a_page_takes_a_fixed_number_of_queries(busy, django_assert_num_queries,
 
 
 def test_an_oversized_request_is_refused_unread(lab):
-    response = api(lab.technician).post("/api/v1/captures/", CONTENT_LENGTH=str(26 << 20))
+    response = api(lab.technician).post("/api/v1/requests/", CONTENT_LENGTH=str(26 << 20))
     assert (response.status_code, response.json()) == (413, {"detail": "A request can hold at most 25 MB."})
 
 

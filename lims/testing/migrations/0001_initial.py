@@ -8,6 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("equipment", "0001_initial"),
         ("methods", "0001_initial"),
         ("samples", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
@@ -173,6 +174,15 @@ class Migration(migrations.Migration):
                     "independent_review",
                     models.BooleanField(
                         blank=True, help_text="Whether it was on at verification.", null=True
+                    ),
+                ),
+                (
+                    "machine",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="tests",
+                        to="equipment.equipment",
                     ),
                 ),
                 (

@@ -1,4 +1,12 @@
-from lims.testing.services.bench import NOTES, bench_work, enter_values, record_conditions, start, submit
+from lims.testing.services.bench import (
+    NOTES,
+    bench_work,
+    enter_values,
+    record_conditions,
+    start,
+    submit,
+    use_machine,
+)
 from lims.testing.services.ordering import cancel, order_tests, repeat
 from lims.testing.services.stages import add_stage, correct_last_stage
 
@@ -14,4 +22,5 @@ __all__ = [
     "repeat",
     "start",
     "submit",
+    "use_machine",
 ]

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 from lims.audit.stale import Seen, own_changes
 from lims.audit.trail import Trail, audited
+from lims.equipment.models import Equipment
+from lims.equipment.queries import bar, in_service
 from lims.lab.models import Role, User
 from lims.methods.values import LEFT_OUT
 from lims.refusals import Conflict, Refused, require_reason
@@ -52,6 +54,20 @@ def record_conditions(
         trail.update(test, conditions=definition.with_derived(test.conditions | changes))
 
 
+def use_machine(by: User, test: Test, machine: Equipment | None, seen: Seen = None) -> None:
+    """Say which crockmeter, Martindale or wash tester the test is run on."""
+    with bench_work(by, test, "Chose the machine") as trail:
+        wanted, current = ({"machine": str(each or "")} for each in (machine, test.machine))
+        if own_changes(wanted, current=current, seen=seen, labels={"machine": "The machine"}):
+            if machine and machine.kind != test.definition.machine:
+                raise Refused(
+                    f"{test.method.code} is not run on a {machine.get_kind_display().lower()}.", "machine"
+                )
+            if machine and (cause := bar(machine)):
+                raise Conflict(f"{cause} It cannot be used until that is put right.", "machine")
+            trail.update(test, machine=machine)
+
+
 def enter_values(
     by: User, test: Test, values: Mapping[int, str], reason: str = "", seen: Seen = None
 ) -> None:
@@ -91,6 +107,8 @@ def submit(by: User, test: Test) -> None:
         sheet = whole_sheet(test)
         if missing := _missing_conditions(sheet):
             raise Refused(f"Record these conditions first: {'; '.join(missing)}.")
+        if not (test.machine or test.subcontractor) and in_service(test.definition.machine).exists():
+            raise Refused("Say which machine the test was run on.")
         if not sheet.lines:
             raise Refused("Add at least one inspection first.")
         if all(line.left_out for line in sheet.lines):

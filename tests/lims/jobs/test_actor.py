@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from lims.captures import actors
+from lims.captures import grading
 from lims.jobs import services
 from lims.jobs.models import Job
 from lims.review.services import accept_agreeing
@@ -25,7 +25,7 @@ def time_passes():
 
 def test_a_message_delivered_twice_does_the_work_once(job):
     for _ in range(2):
-        actors.grade_cell.run(job.pk)
+        grading.grade_cell.run(job.pk)
     job.refresh_from_db()
     assert (job.state, job.attempts, Reading.objects.count()) == ("done", 1, 1)
 
@@ -38,16 +38,16 @@ def test_a_job_under_lease_cannot_be_claimed_again(job):
 def test_an_attempt_that_lost_its_lease_cannot_commit(job):
     slow = services.claim(job.pk, LEASE)
     time_passes()
-    actors.grade_cell.run(job.pk)
+    grading.grade_cell.run(job.pk)
 
     with pytest.raises(services.LeaseLost):
-        actors.grade_cell.work(slow)
+        grading.grade_cell.work(slow)
     assert Reading.objects.count() == 1
 
 
 def test_a_job_is_not_done_if_its_result_could_not_be_written(job, monkeypatch):
-    monkeypatch.setattr(actors, "add_reading", lambda *_, **__: 1 / 0)
-    actors.grade_cell.run(job.pk)
+    monkeypatch.setattr(grading, "add_reading", lambda *_, **__: 1 / 0)
+    grading.grade_cell.run(job.pk)
     job.refresh_from_db()
     assert (job.state, job.log) == ("queued", "Attempt 1 failed: ZeroDivisionError: division by zero\n")
 
@@ -56,7 +56,7 @@ def test_a_job_fails_after_three_attempts_is_not_waved_through_review_and_can_be
     lab, test, job, monkeypatch
 ):
     with monkeypatch.context() as broken:
-        broken.setattr(actors, "assess", lambda *_: 1 / 0)
+        broken.setattr(grading, "assess", lambda *_: 1 / 0)
         for _ in range(5):
             run_jobs()
             time_passes()

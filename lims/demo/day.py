@@ -1,12 +1,7 @@
-"""A lab in the middle of its day. Every record is made through the services, and marked as simulated."""
-
-import secrets
 from collections.abc import Sequence
 from datetime import timedelta
 from itertools import cycle
 
-from django.conf import settings
-from django.db import transaction
 from django.utils import timezone
 
 from analysis.fastness import format_grade
@@ -17,7 +12,8 @@ from lims.captures.actors import grade_cell
 from lims.captures.models import Spectrum
 from lims.captures.pairs import Pair
 from lims.desk.services import receive
-from lims.folder import write_secret
+from lims.equipment.models import Kind
+from lims.equipment.queries import in_service
 from lims.jobs.models import Queue
 from lims.jobs.services import due
 from lims.lab import links
@@ -25,7 +21,6 @@ from lims.lab import services as people
 from lims.lab.models import Lab, Role, User
 from lims.methods.queries import method_coded
 from lims.panels.services import grade
-from lims.reports.services import issue
 from lims.review import services as review
 from lims.samples.models import Client, Fabric, Request, Sample
 from lims.testing import services as bench
@@ -95,14 +90,23 @@ class Day:
             for cell, true in _true_grades(test):
                 simulate = simulator.faded_fabric if cell.block.formula == "A05" else simulator.stained_cloth
                 readings.append(simulate(_reading_name(cell), test.sample.colourway, true))
-        capture, _ = captures.upload(self.technician, f"{request.code}-simulated.qtx", qtx.write(readings))
+        capture, _ = captures.upload(
+            self.technician,
+            f"{request.code}-simulated.qtx",
+            qtx.write(readings),
+            equipment=in_service(Kind.SPECTROPHOTOMETER).get(name="Color i7"),
+        )
         self.spectra = {spectrum.name: spectrum for spectrum in capture.spectra.all()}
         for sample in samples:
             captures.set_shade(self.technician, sample, self.spectra[f"{sample.code} fabric"])
         return tests
 
-    def measure(self, test: Test) -> None:
+    def start(self, test: Test) -> None:
         bench.record_conditions(self.technician, test, MEASURED[test.method.code])
+        bench.use_machine(self.technician, test, in_service(test.definition.machine).get())
+
+    def measure(self, test: Test) -> None:
+        self.start(test)
         pairs = {}
         for cell, _ in _true_grades(test):
             reference = f"{test.sample.code} fabric" if cell.block.formula == "A05" else "Unstained cloth"
@@ -112,7 +116,7 @@ class Day:
             grade_cell.run(job.pk)
 
     def abrade(self, test: Test, lives: Sequence[int], until: int) -> None:
-        bench.record_conditions(self.technician, test, MEASURED[ABRASION])
+        self.start(test)
         while (stage := whole_sheet(test).next_stage) and stage <= until:
             bench.add_stage(self.technician, test, str(stage))
             life = dict(
@@ -147,52 +151,6 @@ class Day:
             self.measure(test)
             self.submit(test, [0], [0, -0.5], [0.5, 0, 0, 0])
         self.verify(test)
-
-
-@transaction.atomic
-def build_demo_lab() -> None:
-    day = Day("-".join(secrets.token_hex(2) for _ in range(3)))
-
-    mill = Client(name="Przykładowa Tkalnia Łódź", address="ul. Przykładowa 1\n90-001 Łódź, Poland")
-    twill = Fabric(name="Workwear twill 3/1", construction="woven", fibres="100 % cotton", mass_per_area=280)
-    reported = day.receive(mill, twill, ["Navy", "Bottle green"], [RUBBING, WASHING, ABRASION], days_ago=9)
-    for test in reported:
-        day.finish(test)
-    issue(day.signatory, reported[0].sample.request, day.password)
-
-    mill = Client(name="Örnek İplik ve Boya A.Ş.", address="Örnek Sokağı 2\n16000 Bursa, Türkiye")
-    jersey = Fabric(
-        name="Single jersey 30/1",
-        construction="knitted",
-        fibres="95 % cotton, 5 % elastane",
-        mass_per_area=165,
-    )
-    for test in day.receive(mill, jersey, ["Scarlet", "Royal blue", "Mustard"], [RUBBING], days_ago=4):
-        day.finish(test)
-
-    mill = Client(name="示例纺织有限公司", address="示例路3号\n312000 绍兴, 中国")
-    poplin = Fabric(
-        name="Shirting poplin 40s", construction="woven", fibres="100 % cotton", mass_per_area=120
-    )
-    agreed, disputed, split, waiting = day.receive(
-        mill, poplin, ["Teal", "Burgundy", "Black", "Plum"], [RUBBING], days_ago=3
-    )
-    for test in (agreed, disputed, split, waiting):
-        day.measure(test)
-    day.submit(agreed, [0], [0], [0, -0.5])
-    day.submit(disputed, [0, 0, -1, 0], [0, 0, -1, 0], [0, 0, -0.5, 0])
-    day.submit(split, [0], [0, 0, 0, -0.5], [0, 0, 0, 0.5])
-    day.submit(waiting)
-
-    mill = Client(name="Example Upholstery Ltd", address="4 Example Road\nSample Town")
-    canvas = Fabric(
-        name="Upholstery canvas", construction="woven", fibres="55 % linen, 45 % cotton", mass_per_area=410
-    )
-    tests = day.receive(mill, canvas, ["Rust", "Olive", "Charcoal"], [RUBBING, ABRASION], days_ago=1)
-    day.measure(tests[0])
-    day.abrade(tests[3], (4000, 30_000, 30_000), until=8000)
-
-    write_secret(settings.FOLDER.demo_password, day.password.encode())
 
 
 def _true_grades(test: Test) -> list[tuple[Cell, float]]:

@@ -1,0 +1,1 @@
+"""Connected instruments: what their agents are told, and where what they send lands."""

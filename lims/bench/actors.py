@@ -1,0 +1,17 @@
+from lims.audit.trail import audited
+from lims.bench.landing import land
+from lims.captures.services.intake import READ_SECONDS, read_for, record
+from lims.jobs.actor import finishing, job_actor
+from lims.jobs.models import Job, Queue
+
+
+@job_actor(Queue.QUICK, seconds=READ_SECONDS)
+def read_arrival(job: Job) -> None:
+    """Read what an agent delivered, and put it where it was meant to go."""
+    capture, contents = read_for(job)
+    with finishing(job):
+        with audited(None, "Read the file") as trail:
+            spectra = record(trail, capture, contents)
+        # An export lists its standard before each batch, and only the batch was measured now.
+        batches = [spectrum for spectrum in spectra if spectrum.fingerprint not in contents.standards]
+        land(capture.arrival, [spectrum for spectrum in batches or spectra if not spectrum.spare])

@@ -1,0 +1,1 @@
+"""Instruments and machines: their calibration, their routine checks, and the climate log."""
