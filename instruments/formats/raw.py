@@ -24,10 +24,8 @@ class Photo:
 
     def preview(self) -> bytes:
         """A JPEG to know the photo by. It is not colorimetric."""
-        planes = [Image.fromarray(self.linear[..., colour]) for colour in range(3)]
-        for plane in planes:
-            plane.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE), Image.Resampling.BOX)
-        shown = np.clip(np.dstack([np.asarray(plane) for plane in planes]) * self.balance, 0, 1) ** (1 / 2.2)
+        small = np.dstack([_shrink(self.linear[..., colour]) for colour in range(3)])
+        shown = np.clip(small * self.balance, 0, 1) ** (1 / 2.2)
         jpeg = BytesIO()
         Image.fromarray(np.rint(255 * shown).astype(np.uint8)).save(jpeg, "JPEG", quality=85)
         return jpeg.getvalue()
@@ -65,6 +63,7 @@ def _develop(raw: rawpy.RawPy, header: Header) -> Photo:
         no_auto_bright=True,
         user_flip=0,  # A camera that looks straight down cannot tell which way up it is.
     )
+    raw.close()  # Its working copies are as large as the result.
     linear = counts / span
     np.minimum(linear, 1, out=linear)
 
@@ -81,3 +80,9 @@ def _develop(raw: rawpy.RawPy, header: Header) -> Photo:
         simulated=header.maker == SIMULATOR,
         balance=tuple(gain / min(gains) for gain in gains) if min(gains) > 0 else (1, 1, 1),
     )
+
+
+def _shrink(plane: NDArray[np.float32]) -> NDArray[np.float32]:
+    image = Image.fromarray(plane)
+    image.thumbnail((_PREVIEW_SIDE, _PREVIEW_SIDE), Image.Resampling.BOX)
+    return np.asarray(image)

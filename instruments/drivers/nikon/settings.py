@@ -64,7 +64,7 @@ class Settings:
         self._settable = [
             # The body has two switches for auto ISO, and they can disagree.
             _Setting("autoiso", "auto ISO", "Off", "Off"),
-            _Setting("isoauto", "auto ISO", "Off", "Off"),
+            _Setting("isoauto", "ISO auto", "Off", "Off"),
             _Setting("iso", "ISO", Fraction(options.iso), shown["ISO"]),
             # The other key, "shutterspeed", rounds its figures and silently takes the nearest.
             _Setting("shutterspeed2", "exposure", options.exposure, shown["Exposure"]),
@@ -77,27 +77,27 @@ class Settings:
     def apply(self, camera: Transport) -> dict[str, str]:
         """Change whatever differs, and give every setting as read back."""
         found = self._identify(camera)
-        if found["expprogram"] != "M":
-            raise Fault(f"The camera is in mode {found['expprogram']}.", "Turn its mode dial to M.")
+        if found["mode"] != "M":
+            raise Fault(f"The camera is in mode {found['mode']}.", "Turn its mode dial to M.")
         for setting in self._settable:
-            found[setting.key] = camera.get(setting.key)
-            if not setting.is_met_by(found[setting.key]):
-                found[setting.key] = _change(camera, setting)
+            found[setting.label] = camera.get(setting.key)
+            if not setting.is_met_by(found[setting.label]):
+                found[setting.label] = _change(camera, setting)
         return found
 
     def in_force(self, camera: Transport) -> dict[str, str]:
-        return self._identify(camera) | {setting.key: camera.get(setting.key) for setting in self._settable}
+        return self._identify(camera) | {each.label: camera.get(each.key) for each in self._settable}
 
     def check(self, in_force: Mapping[str, str]) -> None:
         """Refuse a photo that was announced while the camera was set otherwise."""
-        if in_force["expprogram"] != "M":
+        if in_force["mode"] != "M":
             raise Fault(
-                f"The photo was taken in mode {in_force['expprogram']}, and was not kept.",
+                f"The photo was taken in mode {in_force['mode']}, and was not kept.",
                 "Turn the mode dial to M and take it again.",
             )
         for setting in self._settable:
-            if not setting.is_met_by(in_force[setting.key]):
-                raise self._taken_at(f"{setting.label} {in_force[setting.key]}")
+            if not setting.is_met_by(in_force[setting.label]):
+                raise self._taken_at(f"{setting.label} {in_force[setting.label]}")
 
     def check_file(self, header: Header) -> None:
         """A dial can be turned back before the camera is asked, but the file remembers."""
@@ -115,7 +115,7 @@ class Settings:
                 f"The camera is a “{model}”, not a Nikon {MODEL}.",
                 "Unplug other cameras and phones, or use the camera-folder adapter.",
             )
-        return {"cameramodel": model, "expprogram": camera.get("expprogram")}
+        return {"camera": model, "mode": camera.get("expprogram")}
 
     def _taken_at(self, other: str) -> Fault:
         return Fault(

@@ -77,7 +77,9 @@ def _join(paths: dict[str, Path]) -> Stack:
     slices = [_look_at(name, paths[name]) for name in names]
     first = slices[0]
     check_size(len(slices), first.encoding.rows, first.encoding.columns)
-    if any(len(each.places) > 1 or each.series != first.series for each in slices):
+    # An exporter that makes up a new series for every slice still means one scan.
+    series = {each.series for each in slices}
+    if 1 < len(series) < len(slices) or any(len(each.places) > 1 for each in slices):
         raise UnreadableFileError(f"The ZIP holds more than one scan. {_ONE_SCAN}")
     if len({(each.encoding, each.frame_spacing, each.axes, each.maker) for each in slices}) > 1:
         raise UnreadableFileError(f"The slices differ in size, bit depth, spacing or maker. {_ONE_SCAN}")
