@@ -106,7 +106,7 @@ class _Body:
     def fetch(self, path: PurePosixPath) -> bytes:
         if path not in self._card:
             raise CameraError(-108, "File not found")
-        return self._card.pop(path)
+        return self._card[path]
 
     def close(self) -> None:
         """There is no cable to let go of."""

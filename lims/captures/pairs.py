@@ -7,11 +7,12 @@ from lims.captures.models import Side, Spectrum
 from lims.refusals import Refused
 from lims.testing.models import Cell
 
+# What must be alike, its name, and how to say one reading's.
 SETTINGS = {
-    "specular": "specular setting",
-    "aperture": "aperture",
-    "uv": "UV setting",
-    "equipment": "instrument",
+    "equipment": ("instrument", "is from"),
+    "specular": ("specular setting", "is"),
+    "aperture": ("aperture", "is"),
+    "uv": ("UV setting", "has UV"),
 }
 
 
@@ -56,17 +57,15 @@ class Pair:
             )
         if len(set(self.spectra)) < len(self.spectra):
             return "The same reading is chosen twice."
-        for setting, name in SETTINGS.items():
+        for setting, (name, verb) in SETTINGS.items():
             stated = {
                 getattr(spectrum, setting): spectrum
                 for spectrum in self.spectra
                 if getattr(spectrum, setting)
             }
             if len(stated) > 1:
-                each = " and ".join(f"{spectrum} is {value}" for value, spectrum in stated.items())
-                return (
-                    f"Readings with another {name} cannot be compared: {each}. Measure both in the same way."
-                )
+                each = " and ".join(f"{spectrum} {verb} {value}" for value, spectrum in stated.items())
+                return f"Readings that differ in {name} cannot be compared: {each}. Measure both in the same way."
         if any(len({spectrum.grid for spectrum in side}) > 1 for side in self.sides.values()):
             return "Readings at different wavelengths cannot be averaged."
         return ""

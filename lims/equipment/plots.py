@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from statistics import mean, stdev
 from typing import Any
 
@@ -35,6 +35,7 @@ def control_chart(checks: Sequence[Check]) -> bytes:
             color=BAD,
             markersize=9,
         )
+        _span_at_least(axes, [check.at for check in checks], timedelta(days=7))
         for limit in (checks[-1].low, checks[-1].high):
             if limit is not None:
                 _level(axes, limit, "Limit", BAD, "-")
@@ -62,6 +63,7 @@ def climate_plot(log: Sequence[Climate]) -> bytes:
                 marker="." if len(log) < 50 else "",
             )
             axes.set_ylabel(label)
+            _span_at_least(axes, [line.at for line in log], timedelta(hours=1))
 
     return svg(draw, (7.4, 3.6))
 
@@ -76,6 +78,12 @@ def _level(axes: Axes, value: float, label: str, colour: str, dashes: str) -> No
         va="center",
         transform=axes.get_yaxis_transform(),
     )
+
+
+def _span_at_least(axes: Axes, moments: Sequence[datetime], span: timedelta) -> None:
+    """Around a single point, Matplotlib would show four years."""
+    if moments and moments[-1] - moments[0] < span:
+        axes.set_xlim(*_local([moments[-1] - span, moments[-1] + span / 20]))
 
 
 def _local(moments: Sequence[datetime]) -> Any:

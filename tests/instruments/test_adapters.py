@@ -106,7 +106,9 @@ def test_a_simulator_gives_files_that_the_server_reads_and_never_a_key_twice(mak
     assert len(keys) == 2
 
 
-@pytest.mark.parametrize("name", ["simulated-xrite-i7", "simulated-spark-oct", "simulated-mt-sics"])
+@pytest.mark.parametrize(
+    "name", ["simulated-xrite-i7", "simulated-spark-oct", "simulated-mt-sics", "simulated-nikon-d7200"]
+)
 def test_what_is_measured_at_the_instrument_is_offered_until_it_is_taken(make, name):
     with make(name) as adapter:
         adapter.status()

@@ -66,7 +66,9 @@ def _assemble(stack: Stack, set_spacing: Spacing | None, set_axes: str) -> Volum
     between_frames = measured_spacing([stack.places[index] for index in order]) or stack.frame_spacing
     in_file = (between_frames, stack.encoding.row_spacing, stack.encoding.column_spacing)
 
-    layout = LAYOUTS.get(stack.axes or set_axes)
+    # A file says at most that depth runs from row to row. That the air comes first is only custom.
+    flipped = bool(stack.axes) and set_axes == "rows-bottom"
+    layout = LAYOUTS.get(set_axes if flipped else stack.axes or set_axes)
     if layout is None:
         also = "" if set_spacing or all(in_file) else " and Spacing"
         raise UnreadableFileError(
@@ -80,7 +82,7 @@ def _assemble(stack: Stack, set_spacing: Spacing | None, set_axes: str) -> Volum
         "Spacing from": source,
         "Bits": str(stack.encoding.bits),
         "Axes": layout.label,
-        "Axes from": "The file" if stack.axes else "The settings",
+        "Axes from": "The file" if stack.axes and not flipped else "The settings",
     }
     return Volume(voxels, spacing, details, simulated=stack.maker == SIMULATOR)
 

@@ -15,6 +15,7 @@ from pydicom import Dataset, FileMetaDataset, uid
 from instruments import UnreadableFileError
 from instruments.formats import volume
 from instruments.formats.volume_axes import AXES
+from instruments.simulators.oct import scan
 
 VOXELS = np.random.default_rng(0).integers(0, 256, (12, 6, 8), np.uint8)
 WORDS = VOXELS.astype(np.uint16)
@@ -328,3 +329,8 @@ def test_the_preview_is_the_middle_b_scan_in_true_proportion(spacing, size):
 def test_a_form_can_list_the_axes_without_the_readers():
     code = "import sys, instruments.formats.volume_axes; print({'pydicom', 'tifffile'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_setting_can_say_that_an_ophthalmic_file_has_its_air_at_the_bottom():
+    upright, flipped = (volume.read(BytesIO(scan(1)), axes=axes) for axes in ("", "rows-bottom"))
+    assert np.array_equal(flipped.voxels, upright.voxels[:, ::-1])
