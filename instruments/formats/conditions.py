@@ -1,6 +1,7 @@
 """Measuring conditions in free text. One that the text omits, garbles or contradicts comes back empty."""
 
 import re
+import unicodedata
 from datetime import UTC, datetime
 
 _UV_WORDS = {"INC": "included", "EXC": "excluded", "CAL": "calibrated"}
@@ -19,12 +20,12 @@ _ILLUMINANT = (
 
 def stated(pattern: str, text: str) -> str:
     """What the pattern's one group finds as a whole word, if it finds just one thing."""
-    found: set[str] = set(re.findall(f"(?<![A-Z]){pattern}(?![A-Z])", text.upper()))
+    found: set[str] = set(_words(pattern, text))
     return found.pop() if len(found) == 1 else ""
 
 
 def stated_specular(text: str) -> str:
-    found = [name for name, words in _GEOMETRIES.items() if re.search(_word(words), text.upper())]
+    found = [name for name, words in _GEOMETRIES.items() if _words(words, text)]
     return found[0] if len(found) == 1 else ""
 
 
@@ -53,16 +54,20 @@ def stated_time(text: str) -> datetime | None:
         return None
 
 
-def _word(pattern: str) -> str:
-    return f"(?<![A-Z])(?:{pattern})(?![A-Z])"
+def _words(pattern: str, text: str) -> list[str]:
+    # Chinese and Japanese keyboards type full-width letters, and others have º for the degree sign.
+    plain = unicodedata.normalize("NFKC", text.replace("º", "°")).upper()
+    return re.findall(f"(?<![A-Z])(?:{pattern})(?![A-Z])", plain)
 
 
 def _illuminant(text: str) -> str:
     # A name such as "A" means an illuminant only in the company of its label or its observer.
-    labelled = stated(
-        rf"(?:ILLUMINA(?:NT|TION)(?:.NAME)?|LIGHT.SOURCE)\W{{1,4}}({_LAMP}|[0-9A-Z]{{1,6}})\b", text
+    name = (
+        stated(rf"(?:ILLUMINA(?:NT|TION)(?:.NAME)?|LIGHT.SOURCE)[^\w;]{{1,4}}({_LAMP})\b", text)
+        or stated(f"({_ILLUMINANT})", text)
+        or stated(r"ILLUMINANT[^\w;]{1,4}(?!OBS)([0-9A-Z]{1,8})", text)
     )
-    return (labelled or stated(f"({_ILLUMINANT})", text)).replace(" ", "").replace("FL", "F")
+    return re.sub("^FL?0?(?=[0-9])", "F", name.replace(" ", ""))
 
 
 def _observer(text: str) -> str:

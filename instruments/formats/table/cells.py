@@ -7,6 +7,7 @@ from instruments.formats.numerals import number
 from instruments.measurements import UnreadableFileError
 
 MAX_ROWS = 100_000
+MAX_COLUMNS = 20_000
 MAX_CELLS = 2_000_000
 MAX_CELL_LENGTH = 1000  # The rest of a longer cell is dropped: it is no number, and too long for a name.
 CUT = "\ue000"  # put after a number that the end of its file seems to have cut short
@@ -43,9 +44,10 @@ def bounded(rows: Iterable[Row]) -> list[Row]:
     width = 0
     for count, row in enumerate(rows, start=1):
         width = max(width, len(row.cells))
-        if count > MAX_ROWS or (len(kept) + 1) * width > MAX_CELLS:
+        if count > MAX_ROWS or width > MAX_COLUMNS or (len(kept) + 1) * width > MAX_CELLS:
             raise UnreadableFileError(
-                f"The table has more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Export it in parts."
+                f"The table has more than {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. "
+                "Export it in parts."
             )
         if any(cells := [cell[:MAX_CELL_LENGTH].strip().strip("\ufeff\u200b\x1a\0") for cell in row.cells]):
             kept.append(row._replace(cells=cells))

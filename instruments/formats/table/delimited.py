@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from instruments.formats.table.cells import CUT, Row, bounded, is_number
+from instruments.formats.table.headings import is_heading_row
 from instruments.measurements import UnreadableFileError
 
 _SPACES = " "
@@ -22,15 +23,20 @@ def rows_of(text: str) -> list[Row]:
 
 
 def _delimiter(sample: str) -> str:
-    """The one that sets the most numbers free. Counting the marks would be misled by decimal commas."""
+    """The one that reveals headings, or the most numbers. A count of marks is misled by decimal commas."""
     lines = sample.splitlines()
 
     def numbers(delimiter: str) -> int:
         return sum(is_number(cell.strip()) for line in lines for cell in _cells(line, delimiter))
 
-    best = max("\t;|,", key=numbers)
+    def fit(delimiter: str) -> tuple[bool, int, int]:
+        headed = any(is_heading_row(_cells(line, delimiter)) for line in lines[:100])
+        return headed, numbers(delimiter), sample.count(delimiter)
+
+    best = max("\t;|,", key=fit)
     # Names hold spaces and numbers too, so spaces have to win by a distance.
-    return _SPACES if numbers(_SPACES) >= 2 * numbers(best) and (best == "," or not numbers(best)) else best
+    found = numbers(best)
+    return _SPACES if (best == "," or not found) and numbers(_SPACES) >= max(2, 2 * found) else best
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

@@ -43,7 +43,7 @@ def key(heading: str) -> str:
 def wavelength(heading: str) -> float | None:
     """The nanometres in "400", "400 nm", "R400", "%R 400", "SPECTRAL_NM_400" and the like."""
     band = _BAND.fullmatch(re.sub(r"[\s_%#@:()\[\]]|(?<=[a-z])-", "", _folded(heading)))
-    value = number(band[1]) if band else None
+    value = number(band[1] if band else heading)
     return value if value and 190 <= value <= 2500 else None
 
 
@@ -96,7 +96,7 @@ def detail_columns(headings: Sequence[str]) -> dict[str, int]:
 
 
 def viewing_columns(headings: Sequence[str]) -> list[int]:
-    words = re.compile("illum|obs|viewing|condition|lightsource")
+    words = re.compile("illum|illobs|observer|viewing|condition|lightsource")
     return [column for column, heading in enumerate(headings) if words.search(key(heading))]
 
 

@@ -19,11 +19,12 @@ from instruments.formats.table.headings import (
 from instruments.formats.table.layout import FEWEST_BANDS
 
 _LEADING_COLUMNS = 10  # among which wavelengths are looked for even if no heading names them
+_TITLE_ROWS, _TITLE_LENGTH = 50, 5000
 
 
 @dataclass(frozen=True)
 class Table:
-    title: str  # everything above the headings
+    title: str  # what stands above the headings
     headings: list[str]  # one for each column; empty where there is none
     rows: list[Row]
     wavelength_column: int | None = None  # if spectra plainly run down the columns
@@ -47,7 +48,7 @@ class Table:
 
 
 def tables_in(rows: list[Row]) -> list[Table]:
-    """None if the rows hold no table of numbers; several if headings come again, as in joined files."""
+    """There are none if the rows hold no numbers, and several if headings come again, as in joined files."""
     starts = [index for index, row in enumerate(rows) if is_heading_row(row.cells)]
     if table := _in_columns(rows, needs_heading=bool(starts)):
         return [table]
@@ -75,7 +76,7 @@ def counts_up(cells: list[str]) -> bool:
 
 
 def _table(above: list[Row], heading: Row | None, body: list[Row], wavelengths: int | None = None) -> Table:
-    title = "; ".join(" ".join(filter(None, row.cells)) for row in above)
+    title = "; ".join(" ".join(filter(None, row.cells)) for row in above[-_TITLE_ROWS:])[-_TITLE_LENGTH:]
     if heading:
         headings = heading.cells[: filled_width(heading.cells)]
     else:

@@ -20,6 +20,8 @@ from instruments.formats.table.records import NOT_REFLECTANCE, Defaults, read_ro
 from instruments.measurements import SIMULATOR, Export, UnreadableFileError, printable
 
 _PREVIEW = 5
+# HunterLab is also a maker, whose instruments give CIELAB too.
+_HUNTER_SCALE = re.compile(r"hunter l[, ]*a[, ]*b\b|scale\W+hunter", re.IGNORECASE)
 
 
 def read_sheet(rows: list[Row], layouts: Mapping[str, Layout]) -> Export | None:
@@ -90,9 +92,13 @@ def _is_specular(table: Table, column: int) -> bool:
     return 2 * sum(len(cell) < 20 and " " not in cell and bool(meaning(cell)) for cell in cells) > len(cells)
 
 
+def _is_whole(table: Table, column: int) -> bool:
+    return all(map(str.isdigit, table.column(column)))
+
+
 def _unclaimed(table: Table, roles: Sequence[str]) -> tuple[list[int], list[int]]:
     """The columns with no role that hold text, and those that hold numbers."""
-    conditions = viewing_columns(table.headings)
+    conditions = set(viewing_columns(table.headings))
     spare = [
         each
         for each, role in enumerate(roles)
@@ -105,17 +111,23 @@ def _unclaimed(table: Table, roles: Sequence[str]) -> tuple[list[int], list[int]
 def _evident_roles(table: Table) -> list[str]:
     roles = _declared_roles(table)
     if "wavelength" in roles:
-        if "spectrum" not in roles or roles.index("spectrum") < roles.index("wavelength"):
+        # Whole numbers ahead of the wavelengths may be a lot or a date.
+        ahead = [each for each in range(roles.index("wavelength")) if roles[each] == "spectrum"]
+        if "spectrum" not in roles or any(_is_whole(table, each) for each in ahead):
             raise _unfamiliar(table, "It is not clear which columns are spectra.")
-        if not any(table.headings) and all(
-            cell.isdigit() for row in table.rows for cell in row.cells if cell
-        ):
+        if not any(table.headings) and all(_is_whole(table, each) for each in range(len(roles))):
             raise _unfamiliar(
                 table, "It has no headings, and its whole numbers may be split at decimal commas."
             )
         return roles
     if not {"reflectance", *LAB} & set(roles):
         raise _unfamiliar(table, "No heading is a wavelength, or L*, a* and b*.")
+    texts, numbers = _unclaimed(table, roles)
+    if numbers and 0 < roles.count("reflectance") < FEWEST_BANDS:
+        first_band = roles.index("reflectance")
+        stray = min(numbers, key=lambda column: abs(column - first_band))
+        heading = printable(table.headings[stray][:20])
+        raise _unfamiliar(table, f"The heading of column {stray + 1}, “{heading}”, is no wavelength.")
     try:
         check_roles(roles)
     except ValueError as error:
@@ -127,7 +139,6 @@ def _evident_roles(table: Table) -> list[str]:
     ]
     if len(set(bands)) < len(bands):
         raise _unfamiliar(table, "A wavelength heads more than one column.")
-    texts, numbers = _unclaimed(table, roles)
     if not bands and len(numbers) >= FEWEST_BANDS:
         raise _unfamiliar(table, f"Beside L*, a* and b* are {len(numbers)} columns that may be a spectrum.")
     if "name" not in roles:
@@ -147,13 +158,14 @@ def _suggested_roles(table: Table) -> list[str]:
             roles[repeat] = "ignore"
     texts, numbers = _unclaimed(table, roles)
     # Whole numbers ahead of decimals number the rows.
-    if numbers[1:] and [all(map(str.isdigit, table.column(each))) for each in numbers[:2]] == [True, False]:
+    if numbers[1:] and [_is_whole(table, each) for each in numbers[:2]] == [True, False]:
         texts.append(numbers.pop(0))
     if texts and "name" not in roles:
         roles[texts[0]] = "name"
     if len(numbers) >= FEWEST_BANDS and "reflectance" not in roles:
-        return ["reflectance" if column in numbers else role for column, role in enumerate(roles)]
-    if len(numbers) == len(LAB) and not {"reflectance", *LAB} & set(roles):
+        for column in numbers:
+            roles[column] = "reflectance"
+    elif len(numbers) == len(LAB) and not {"reflectance", *LAB} & set(roles):
         for column, axis in zip(numbers, LAB, strict=True):
             roles[column] = axis
     return roles
@@ -182,7 +194,7 @@ def _defaults(table: Table, roles: Sequence[str], layout: Layout | None) -> Defa
             "reflect|% ?r", table.title, re.I
         ):
             raise UnreadableFileError(f"The table's title says “{other[0]}”. Export reflectance instead.")
-    elif re.search(r"hunter[ _-]?l,? ?a,? ?b\b.{0,3}(scale|values)|scale\W+hunter", table.title, re.I):
+    elif _HUNTER_SCALE.search(table.title):
         raise UnreadableFileError("The table's title says that it is in Hunter's Lab. Export CIELAB instead.")
 
     wavelengths: Sequence[float] = ()

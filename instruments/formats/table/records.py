@@ -31,7 +31,9 @@ _SPECULAR_WORDS = {
     **dict.fromkeys(("i", "in", "inc", "incl", "included", "spin"), "SCI"),
     **dict.fromkeys(("e", "ex", "exc", "excl", "excluded", "spex"), "SCE"),
 }
+_JOINT = re.compile(r"[ _-]+(?=2|10)")  # as in "A-10", which only a column of viewings makes plain
 _UNITS = {"%": "percent", "%r": "percent", "percent": "percent", "fraction": "fraction"}
+_SUMMARIES = {"total", "totals", "subtotal", "grandtotal", "sum", "sd", "stdev", "stddev"}
 _SAY_THE_UNIT = "write % after each value, or add a column “unit” that says percent or fraction"
 
 
@@ -92,7 +94,9 @@ class _Reader:
         return export
 
     def _is_record(self, row: Row) -> bool:
-        """Notes and rows of units are not. A record that has slipped out of its columns still is."""
+        """Notes, units and totals are not. A record that has slipped out of its columns still is."""
+        if key(self._text(row, "name")) in _SUMMARIES and not self._text(row, "unit"):
+            return False
         cells = [row.cell(column) for column in self.measured]
         return any(map(is_number, cells)) or len(re.findall("[0-9][.,][0-9]", " ".join(row.cells))) > 2
 
@@ -157,7 +161,9 @@ class _Reader:
 
     def _colour(self, row: Row, name: str) -> Colour:
         lightness, a, b = (_number(row.cell(self.columns[axis]), f"{axis}*") for axis in LAB)
-        in_row = "; ".join(f"{self.headings[column]} {row.cell(column)}" for column in self.viewing_columns)
+        in_row = "; ".join(
+            f"{self.headings[column]} {_JOINT.sub('/', row.cell(column))}" for column in self.viewing_columns
+        )
         elsewhere = "; ".join(cell for column in self.others if "/" in (cell := row.cell(column)))
         illuminant, _, observer = self.defaults.viewing.partition("/")
         viewing = conditions.stated_viewing(
@@ -196,7 +202,11 @@ class _Reader:
         if notes:
             more = f", and so were {len(notes) - 1} more" if notes[1:] else ""
             text = printable(" ".join(filter(None, notes[0].cells))[:40])
-            cautions.append(f"“{text}” ({notes[0].place}) has no values and was passed over{more}.")
+            cautions.append(f"“{text}” ({notes[0].place}) is no measurement and was passed over{more}.")
+        for row in rows:
+            if (word := self._text(row, "specular")) and not specular_of(word) and self._is_record(row):
+                cautions.append(f"“{word[:20]}” ({row.place}) is not SCI, SCE or 45/0, so was not kept.")
+                break
         for each in export.spectra:
             if isinstance(each, Spectrum) and each.grid.count < len(self.bands):
                 cautions.append(

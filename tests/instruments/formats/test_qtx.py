@@ -69,6 +69,7 @@ class TestSoundFiles:
             "serial": "0042",
             "measured_at": datetime(2023, 11, 14, 22, 13, 20, tzinfo=UTC),
             "simulated": False,
+            "standard": True,
         }
 
     def test_a_batch_inherits_nothing_from_its_standard(self):
@@ -140,6 +141,7 @@ class TestSoundFiles:
             ("%R SAV SCE UV 400", ("SCE", "SAV", "400 nm cut-off")),
             ("usav sce uv excluded", ("SCE", "USAV", "excluded")),
             ("MAV UVCAL", ("", "MAV", "calibrated")),
+            ("%R 45/0 SAV", ("45/0", "SAV", "")),
             ("SCI/SCE", ("", "", "")),
             ("ASCII keyboard %R-16", ("", "", "")),
             (None, ("", "", "")),
@@ -264,6 +266,15 @@ class TestWriting:
         for written, back in zip(spectra, read_spectra(qtx.write(spectra)).spectra, strict=True):
             assert back.reflectance == pytest.approx(written.reflectance, abs=1e-8)
             assert replace(back, place="", reflectance=written.reflectance) == written
+
+    def test_each_batch_is_linked_to_the_standard_before_it_and_no_standard_is_named_twice(self):
+        kinds = [("Navy", True), ("Navy", True), ("Lot 1", False), ("Red", True), ("Lot 2", False)]
+        data = qtx.write(
+            Spectrum(name, "", Grid(400, 20, 16), (0.5,) * 16, standard=kind) for name, kind in kinds
+        )
+        assert [each.standard for each in read_spectra(data).spectra] == [True, False, False, True, False]
+        assert b"[BATCH_DATA 1]\r\nSTD_NAME=Navy\r\nBAT_NAME=Lot 1" in data
+        assert b"[BATCH_DATA 0]\r\nSTD_NAME=Red\r\nBAT_NAME=Lot 2" in data
 
     def test_a_simulated_spectrum_stays_simulated_whatever_its_instrument(self):
         spectrum = Spectrum("Navy", "", Grid(400, 20, 16), (0.5,) * 16, instrument="Other", simulated=True)

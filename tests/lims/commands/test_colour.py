@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import colour
@@ -61,7 +62,7 @@ def test_illuminant_and_observer_can_be_chosen(export, capsys):
 
 
 def test_problems_go_to_standard_error_and_the_rest_is_printed(export, tmp_path, capsys):
-    damaged = Path(export(grey("Sound"), grey("Short")))
+    damaged = Path(export(replace(grey("Sound"), standard=True), grey("Short")))
     damaged.write_bytes(damaged.read_bytes().replace(b"BAT_R=18.000000,", b"BAT_R="))
     (tmp_path / "empty.qtx").touch()
     assert (
@@ -91,6 +92,57 @@ def test_a_console_that_cannot_print_a_name_gets_it_escaped(export, monkeypatch)
     assert b"Gr\xfcn \\u7ea2" in console.buffer.getvalue()
 
 
-def test_the_file_commands_need_no_django():
-    script = "import sys, lims.commands.colour, lims.commands.fastness; sys.exit('django' in sys.modules)"
+@pytest.fixture
+def run(tmp_path, capsys):
+    def run_on(text, *options):
+        (tmp_path / "table.csv").write_text(text)
+        status = main(["colour", str(tmp_path / "table.csv"), "--json", *options])
+        printed = capsys.readouterr()
+        return status, json.loads(printed.out), printed.err
+
+    return run_on
+
+
+@pytest.mark.parametrize(
+    ("title", "options", "message"),
+    [
+        ("D65/10", [], ""),
+        ("D50/2", ["--illuminant=D50", "--observer=2"], ""),
+        ("Lab dips", [], "printed as written"),
+        ("Illuminant A", ["--illuminant=A"], "printed as written"),
+    ],
+)
+def test_cielab_is_printed_under_its_own_viewing(run, title, options, message):
+    status, rows, errors = run(f"{title}\nname,L,a,b\nNavy,22.5,1.2,-18.4\n", *options)
+    assert (status, rows) == (0, [{"name": "Navy", "specular": None, "L": 22.5, "a": 1.2, "b": -18.4}])
+    assert message in errors if message else not errors
+
+
+@pytest.mark.parametrize(
+    ("title", "options", "cause"),
+    [
+        ("D50/2", [], "under D50/2, which cannot give D65/10"),
+        ("D65/10", ["--observer=2"], "under D65/10, which cannot give D65/2"),
+        ("Illuminant A", [], "under A/?, which cannot give D65/10"),
+        ("Lab dips", ["--illuminant=A"], "does not say that this is under A/10"),
+    ],
+)
+def test_cielab_never_passes_for_another_viewing(run, title, options, cause):
+    status, rows, errors = run(f"{title}\nname,L,a,b\nNavy,22.5,1.2,-18.4\n", *options)
+    assert (status, rows) == (1, [])
+    assert cause in errors
+
+
+def test_a_table_without_headings_needs_its_wavelengths(run):
+    bare = "0.18 " * 31 + "\n"
+    assert "--wavelengths START,STEP" in run(bare)[2]
+    assert "400–550 nm is too narrow" in run(bare, "--wavelengths=400,5")[2]
+    status, [row], errors = run(bare, "--wavelengths=400,10")
+    assert (status, row["L"]) == (0, pytest.approx(49.496, abs=1e-3))
+    assert "Columns 1–31 were read as 400–700 nm" in errors
+
+
+def test_the_file_commands_need_no_django_and_import_no_workbook_reader():
+    loaded = "not {'django', 'openpyxl'}.isdisjoint(sys.modules)"
+    script = f"import sys, lims.commands.colour, lims.commands.fastness; sys.exit({loaded})"
     subprocess.run([sys.executable, "-c", script], cwd=Path(lims.__file__).parents[1], check=True)
