@@ -1,6 +1,7 @@
 """Spectra, written out for other colour software."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
@@ -29,5 +30,6 @@ def export(user: User, spectra: Iterable[Spectrum], name: str, extension: str) -
     ]
     if not records:
         raise Conflict("There is no spectrum here that you can export.")
+    records[0] = replace(records[0], standard=True)  # Colour software files each batch under a standard.
     saved_as = {"Content-Disposition": content_disposition_header(True, f"{name}.{extension}") or ""}
     return HttpResponse(WRITERS[extension](records), "application/octet-stream", headers=saved_as)

@@ -12,6 +12,7 @@ from lims.samples.models import Sample
 from lims.testing.models import Cell, OfTest, Test
 
 VIEWING = "D65/10"  # The illuminant and observer of every grade and swatch.
+MAYBE_VIEWING = ("", "D65/?", "?/10")  # What a file can say that neither confirms nor rules it out.
 
 
 class Layout(Record):

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from lims.captures import queries, services
 from lims.captures.exports import export
 from lims.captures.forms import ReadAgainForm, SpecularForm
-from lims.captures.models import Assignment, Capture, Spectrum
+from lims.captures.models import MAYBE_VIEWING, Assignment, Capture, Spectrum
 from lims.captures.plots import Curve, reflectance_plot
 from lims.files.queries import download
 from lims.jobs.live import live
@@ -38,7 +38,7 @@ def capture(request: SignedIn, pk: int) -> HttpResponse:
         "rows": [(spectrum, tests_of.get(spectrum.pk)) for spectrum in page],
         "hidden": queries.hidden_spectra(user, page),
         "attachment": shown.attachments.filter(superseded=False).first(),
-        "unlit": shown.spectra.filter(viewing="").exists(),
+        "unlit": shown.spectra.filter(viewing__in=MAYBE_VIEWING).exists(),
         "trouble": queries.trouble_reading(shown),
     }
     return render(request, "captures/capture_live.html" if request.htmx else "captures/capture.html", context)

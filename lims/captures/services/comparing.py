@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from lims.audit.stale import Seen, own_changes
 from lims.audit.trail import Trail, audited
 from lims.captures.grading import grade_cell
-from lims.captures.models import VIEWING, Assignment, Capture, Shade, Side, Spectrum
+from lims.captures.models import MAYBE_VIEWING, VIEWING, Assignment, Capture, Shade, Side, Spectrum
 from lims.captures.pairs import Pair, describe
 from lims.captures.queries import pairs_of, shade_of
 from lims.captures.services.confirming import confirm_specular
@@ -110,14 +110,14 @@ def require_usable(by: User, sample: Sample, spectra: Sequence[Spectrum], specul
             raise Refused(
                 f"{spectrum} was read with a table layout that was withdrawn. Upload it again.", field
             )
-        if spectrum.viewing != VIEWING:
-            stated = (
-                f"is CIELAB under {spectrum.viewing}°"
-                if spectrum.viewing
-                else "is CIELAB under no stated light"
+        if spectrum.viewing in MAYBE_VIEWING:
+            raise Refused(
+                f"{spectrum} is CIELAB under no stated light. Confirm {VIEWING}° on its file's page.", field
             )
-            remedy = "" if spectrum.viewing else " If it is, confirm that on its file's page."
-            raise Refused(f"{spectrum} {stated}, and must be under {VIEWING}°.{remedy}", field)
+        if spectrum.viewing != VIEWING:
+            raise Refused(
+                f"{spectrum} is CIELAB under {spectrum.viewing}°, and must be under {VIEWING}°.", field
+            )
     if silent := [spectrum for spectrum in spectra if not spectrum.specular]:
         if not specular:
             raise Refused(

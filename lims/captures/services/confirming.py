@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lims.audit.trail import audited
-from lims.captures.models import VIEWING, Capture, Spectrum
+from lims.captures.models import MAYBE_VIEWING, VIEWING, Capture, Spectrum
 from lims.equipment.models import Specular
 from lims.lab.models import Role, User
 from lims.refusals import Conflict, Refused, require_reason
@@ -31,5 +31,5 @@ def confirm_specular(by: User, spectra: Sequence[Spectrum], specular: str, reaso
 def confirm_viewing(by: User, capture: Capture) -> None:
     """That its CIELAB values, whose illuminant it does not state, are under D65 and the 10° observer."""
     with audited(by.require(Role.TECHNICIAN), "Confirmed the illuminant and observer") as trail:
-        for spectrum in capture.spectra.filter(viewing=""):
+        for spectrum in capture.spectra.filter(viewing__in=MAYBE_VIEWING):
             trail.update(spectrum, viewing=VIEWING)
