@@ -35,6 +35,7 @@ class Original:
     settings: Mapping[str, str] = field(default_factory=dict)  # As read back from the instrument.
     made_at: float = field(default_factory=time)
     key: str = field(default_factory=lambda: uuid4().hex)  # Letters and digits. The same key arrives once.
+    overtook: bool = False  # An earlier one is still unfinished, so its place in a series is not known.
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Adapter(ABC):
 
     kind: ClassVar[Kind]
     simulated: ClassVar[bool] = False
+    armable: ClassVar[bool] = True  # It can be worked from its own panel, so `poll` may bring something.
 
     @abstractmethod
     def __init__(self, options: Mapping[str, Any], workspace: Path) -> None:
@@ -76,7 +78,7 @@ class Adapter(ABC):
         return iter(())
 
     def steps(self) -> Mapping[str, str]:
-        """Other things that an operator can ask for, such as calibration: an instruction for each, in order."""
+        """What else an operator can ask for, such as calibration: an instruction for each, in order."""
         return {}
 
     def perform(self, step: str) -> str:

@@ -46,8 +46,12 @@ class Attendant:
         self._last_surprise = ""
 
     @property
+    def started(self) -> bool:
+        return self._status is not None
+
+    @property
     def idle(self) -> bool:
-        return self._status is not None and not self._commands and not self._stamps.awaited
+        return self.started and not self._commands and not self._stamps.awaited
 
     @property
     def health(self) -> Health:
@@ -60,6 +64,8 @@ class Attendant:
         now = time()
         self._stamps.hear(orders.arming.id if orders.arming else None, now)
         self._arming = orders.arming
+        if (awaited := self._stamps.awaited) and awaited.command == orders.stopped:
+            self._stamps.expect(awaited=False)
         if orders.command:
             self._commands.append((orders.command, now + orders.command.seconds))
         self.wake.set()
@@ -107,7 +113,9 @@ class Attendant:
             with self._as_faults():
                 self._present_armed()
                 for original in self._adapter.poll():
-                    self._store(original, self._stamps.stamp(original.made_at))
+                    self._store(
+                        original, Stamp() if original.overtook else self._stamps.stamp(original.made_at)
+                    )
                     if self._stamps.answers_trigger(original.made_at):
                         self._stamps.forget_trigger()
         except Fault as fault:

@@ -35,6 +35,7 @@ class Report:
     adapter: str
     kind: Kind
     simulated: bool
+    armable: bool
     ready: bool
     message: str
     spooled: int
@@ -66,6 +67,7 @@ class Orders(BaseModel):
     arming: Arming | None
     command: Command | None
     wait: FiniteFloat
+    stopped: int | None = None  # A command that is no longer wanted.
 
 
 class Client:

@@ -84,6 +84,8 @@ class Station:
             self._send_now.set()
 
     def _poll(self) -> float:
+        if not self._attendant.started:  # Or the server would take "not ready yet" for a fault, and disarm.
+            return SHORTEST_WAIT
         report = self._report()  # First, so that it never says idle ahead of the last command's outcome.
         self._tell_outcomes()
         try:
@@ -109,6 +111,7 @@ class Station:
             adapter=self._name,
             kind=self._adapter.kind,
             simulated=self._adapter.simulated,
+            armable=self._adapter.armable,
             ready=health.ready,
             message=" ".join(filter(None, [health.message, self._upload_trouble, self._refusals()])),
             spooled=len(self._spool),

@@ -11,7 +11,5 @@ def read_arrival(job: Job) -> None:
     capture, contents = read_for(job)
     with finishing(job):
         with audited(None, "Read the file") as trail:
-            spectra = record(trail, capture, contents)
-        # An export lists its standard before each batch, and only the batch was measured now.
-        batches = [spectrum for spectrum in spectra if spectrum.fingerprint not in contents.standards]
-        land(capture.arrival, [spectrum for spectrum in batches or spectra if not spectrum.spare])
+            record(trail, capture, contents)
+        land(capture.arrival, contents)

@@ -17,6 +17,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from lims.bench import agents
+from lims.bench.models import State
 from lims.equipment.models import Equipment
 from lims.lab.services import token_digest
 from lims.refusals import Refused
@@ -57,6 +58,7 @@ class HealthSerializer(Serializer):
     adapter = serializers.CharField(max_length=100)
     kind = serializers.CharField(max_length=20)
     simulated = serializers.BooleanField()
+    armable = serializers.BooleanField()
     ready = serializers.BooleanField()
     idle = serializers.BooleanField()
     message = serializers.CharField(max_length=1000, allow_blank=True)
@@ -82,11 +84,16 @@ class DeliverySerializer(Serializer):
 class Poll(AgentView):
     def post(self, request: Any) -> Response:
         equipment = request.auth
-        arming, command = agents.report(equipment, **parsed(HealthSerializer, request))
+        health = parsed(HealthSerializer, request)
+        arming, command = agents.report(equipment, **health)
         orders: dict[str, Any] = {"instrument": equipment.name, "arming": None, "command": None}
         orders["wait"] = BRISK if arming or cache.get(equipment.key) else CALM
         if arming:
             orders["arming"] = {"id": arming.pk, "specimen": arming.specimen}
+        if not health["idle"]:  # It may be waiting for the file of a command that was stopped.
+            orders["stopped"] = (
+                equipment.commands.filter(state=State.FAILED).values_list("pk", flat=True).last()
+            )
         if command:
             seconds = (command.expires_at - timezone.now()).total_seconds()
             orders["command"] = {

@@ -48,7 +48,8 @@ def report(
         with audited(equipment, "Reported a fault while armed") as trail:
             end_arming(trail, equipment, health["message"])
         arming = None
-    health["heard"] = arming and arming.pk
+    # While it waits for a command's file, it would give the next one to that.
+    health["heard"] = arming.pk if arming and (idle or (link and link.heard == arming.pk)) else None
     if (
         link is None
         or now - link.seen_at > HEARTBEAT

@@ -21,6 +21,7 @@ from lims.bench.serializers import (
     StepSerializer,
     TargetSerializer,
 )
+from lims.captures.doubts import affected_by
 from lims.captures.slots import slots_of
 from lims.equipment import services as records
 from lims.equipment.models import MEASURING, Check, Equipment
@@ -128,7 +129,7 @@ class Affected(views.APIView):
     def get(self, request: Call, pk: int) -> Response:
         """The tests and reports that used the equipment between this failed check and the last good one."""
         failed = get_object_or_404(Check, pk=pk, passed=False)
-        return Response(AffectedSerializer(queries.affected_by(failed), many=True).data)
+        return Response(AffectedSerializer(affected_by(failed), many=True).data)
 
 
 class Slots(views.APIView):

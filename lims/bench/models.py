@@ -22,6 +22,7 @@ class Link(models.Model):
     seen_at = models.DateTimeField()
     adapter = models.CharField(max_length=100)
     simulated = models.BooleanField()
+    armable = models.BooleanField(help_text="It can be worked from its own panel.")
     ready = models.BooleanField()
     message = models.TextField()
     spooled = models.PositiveIntegerField(help_text="Captures that it has yet to deliver.")
@@ -44,6 +45,7 @@ class Order(Record):
     slot = models.CharField(max_length=60, blank=True)
     label = models.CharField(max_length=1000)
     specimen = models.JSONField(default=dict, blank=True)
+    at = models.DateTimeField()
     expires_at = models.DateTimeField("expires", db_index=True)
     outcome = models.TextField(blank=True)
 

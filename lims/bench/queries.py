@@ -1,15 +1,14 @@
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from lims.bench.models import Arming, Command, Link
-from lims.captures.models import Assignment, Attachment, Capture
+from lims.captures.models import Capture
 from lims.captures.slots import next_empty
-from lims.equipment.models import Check, Equipment
-from lims.equipment.queries import bar, last_good_before
+from lims.equipment.models import Equipment
+from lims.equipment.queries import bar
 from lims.refusals import Refused
-from lims.testing.models import AT_THE_BENCH, State, Test
+from lims.testing.models import AT_THE_BENCH, Test
 from lims.testing.queries import tests, whole_sheets
 
 
@@ -35,7 +34,7 @@ class Station:
     @property
     def listening(self) -> bool:
         """The agent knows of the arming, so what is measured now will land."""
-        return bool(self.armed and self.link and self.link.heard == self.armed.pk)
+        return bool(self.armed and self.connected and self.link and self.link.heard == self.armed.pk)
 
     @property
     def busy(self) -> bool:
@@ -85,26 +84,3 @@ def test_to_arm(equipment: Equipment, code: str) -> Test:
             f"{wanting[0].sample.code} is waiting for {methods}. Arm it from the test's own page.", "sample"
         )
     return wanting[0]
-
-
-def affected_by(failed: Check) -> QuerySet[Test]:
-    """The tests that used the equipment between its last good check and this one."""
-    equipment, good = failed.equipment, last_good_before(failed)
-    captures = equipment.captures.filter(at__lte=failed.at)
-    run_on_it = Q(machine=equipment, started_at__lte=failed.at)
-    if good:
-        captures = captures.filter(at__gte=good.at)
-        run_on_it &= Q(submitted_at=None) | Q(submitted_at__gte=good.at)
-    # A file uploaded after the failure may hold readings from before it.
-    since = Q(spectrum__measured_at__gte=good.at) if good else Q()
-    measured_then = since & Q(spectrum__capture__equipment=equipment, spectrum__measured_at__lte=failed.at)
-    assigned = Assignment.objects.filter(Q(spectrum__capture__in=captures) | measured_then, superseded=False)
-    attached = Attachment.objects.filter(capture__in=captures, superseded=False)
-    used = run_on_it | Q(pk__in=assigned.values("cell__test")) | Q(pk__in=attached.values("test"))
-    return (
-        tests()
-        .filter(used)
-        .exclude(state=State.CANCELLED)
-        .prefetch_related("reported__report")
-        .order_by("pk")
-    )

@@ -28,7 +28,17 @@ class LinkSerializer(ModelSerializer):
 
     class Meta:
         model = Link
-        fields = ["connected", "seen_at", "adapter", "simulated", "ready", "message", "spooled", "steps"]
+        fields = [
+            "connected",
+            "seen_at",
+            "adapter",
+            "simulated",
+            "armable",
+            "ready",
+            "message",
+            "spooled",
+            "steps",
+        ]
 
 
 class ArmingSerializer(ModelSerializer):

@@ -23,11 +23,20 @@ def arm(by: User, test: Test, equipment: Equipment, slot: str = "") -> Arming:
     """From the given slot, or the first empty one. It takes the instrument from whatever it was armed for."""
     with audited(by.require(Role.TECHNICIAN), "Armed the instrument") as trail:
         at, target = _target(test, equipment, slot)
+        if at.link and not at.link.armable:
+            raise Conflict(f"{equipment} cannot measure by itself. Press Capture instead.")
         if at.link and not at.link.ready:
             raise Conflict(f"{equipment} cannot be armed while it reports a fault. {at.link.message}")
         end_arming(trail, equipment, "It was armed for something else.")
         return trail.create(
-            Arming(equipment=equipment, test=test, by=by, expires_at=trail.now + ARMED_FOR, **target)
+            Arming(
+                equipment=equipment,
+                test=test,
+                by=by,
+                at=trail.now,
+                expires_at=trail.now + ARMED_FOR,
+                **target,
+            )
         )
 
 
@@ -92,7 +101,9 @@ def _command(trail: Trail, at: Station, **fields: Any) -> Command:
     if at.busy:
         raise Conflict(f"{at.equipment} is busy with “{at.command}”. Wait for it, or stop it.")
     _call_off(trail, at.equipment, "It expired with no answer.")
-    return trail.create(Command(equipment=at.equipment, expires_at=trail.now + TO_BE_TAKEN, **fields))
+    return trail.create(
+        Command(equipment=at.equipment, at=trail.now, expires_at=trail.now + TO_BE_TAKEN, **fields)
+    )
 
 
 def _call_off(trail: Trail, equipment: Equipment, outcome: str) -> None:

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from lims.bench import queries, services
 from lims.bench.agent_api import attend
 from lims.bench.models import Link
+from lims.captures.doubts import affected_by
 from lims.captures.queries import hidden_spectra
 from lims.captures.services import clear_slot
 from lims.captures.slots import slot_of, slots_of
@@ -63,7 +64,7 @@ def equipment(request: SignedIn, pk: int) -> HttpResponse:
 
 def affected(request: SignedIn, pk: int) -> HttpResponse:
     failed = get_object_or_404(Check, pk=pk, passed=False)
-    context = {"check": failed, "good": last_good_before(failed), "tests": queries.affected_by(failed)}
+    context = {"check": failed, "good": last_good_before(failed), "tests": affected_by(failed)}
     return render(request, "bench/affected.html", context)
 
 

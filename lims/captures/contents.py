@@ -12,7 +12,7 @@ from analysis.colorimetry import Grid, lab_to_hex, spectra_to_hex
 from instruments import formats, measurements
 from instruments.formats import weighing
 from instruments.measurements import Colour, UnreadableFileError
-from lims.captures.models import VIEWING, Layout, Spectrum, State
+from lims.captures.models import MAYBE_VIEWING, VIEWING, Layout, Spectrum, State
 from lims.equipment.models import Equipment, Kind
 
 MAX_RECORDS = 10_000
@@ -27,6 +27,7 @@ class Contents:
     facts: dict[str, Any]  # Values for the capture's own fields.
     spectra: list[Spectrum] = field(default_factory=list)  # Unsaved.
     standards: set[str] = field(default_factory=set)  # The fingerprints of those that are standards.
+    echoes: list[Spectrum] = field(default_factory=list)  # Those that may be earlier readings again.
     preview: tuple[str, bytes] | None = None  # Its extension and bytes.
 
     @property
@@ -55,6 +56,9 @@ def _colours(file: BinaryIO, equipment: Equipment | None) -> Contents:
     rows = list(_rows(export.spectra))
     if equipment:
         _mark_spares(rows, equipment.paired_specular)
+        for row in rows:
+            if equipment.unstated_viewing and row.viewing in MAYBE_VIEWING:
+                row.viewing = VIEWING
     facts = {
         "refusals": [asdict(refusal) for refusal in export.refusals],
         "cautions": export.cautions,
@@ -92,7 +96,9 @@ def _rows(records: Sequence[Record]) -> Iterator[Spectrum]:
         else:
             row.start, row.step = record.grid.start, record.grid.step
             row.reflectance, row.viewing = list(record.reflectance), VIEWING
-        identity = repr((row.name, row.measured_at, row.specular, row.reflectance, row.given_lab))
+        identity = repr(
+            (row.instrument, row.serial, row.measured_at, row.specular, row.reflectance, row.given_lab)
+        )
         repeats[identity] += 1
         row.fingerprint = blake2b(f"{identity} {repeats[identity]}".encode(), digest_size=16).hexdigest()
         yield row

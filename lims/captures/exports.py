@@ -16,7 +16,7 @@ from lims.refusals import Conflict
 
 
 def export(user: User, spectra: Iterable[Spectrum], name: str, extension: str) -> HttpResponse:
-    """Those that have a curve, and that this person may see."""
+    """Those that have a curve and that this person may see. A barred one would come back without its bar."""
     if extension not in WRITERS:
         raise Http404
     spectra = list(spectra)
@@ -26,7 +26,7 @@ def export(user: User, spectra: Iterable[Spectrum], name: str, extension: str) -
             grid=each.grid, reflectance=tuple(each.reflectance), **{key: getattr(each, key) for key in COPIED}
         )
         for each in spectra
-        if each.grid and each.pk not in hidden
+        if each.grid and not each.barred and each.pk not in hidden
     ]
     if not records:
         raise Conflict("There is no spectrum here that you can export.")

@@ -103,7 +103,7 @@ class Spectrum(Record):
         default=False, help_text="The half of an SCI/SCE pair that the lab does not use."
     )
     fingerprint = models.CharField(
-        max_length=32, db_index=True, help_text="The same in every file that holds it."
+        max_length=32, db_index=True, help_text="The same in every file that holds it, by any name."
     )
 
     class Meta:

@@ -65,7 +65,7 @@ class Pair:
             }
             if len(stated) > 1:
                 each = " and ".join(f"{spectrum} {verb} {value}" for value, spectrum in stated.items())
-                return f"Readings that differ in {name} cannot be compared: {each}. Measure both in the same way."
+                return f"Readings that differ in {name} cannot be compared: {each}. Measure both alike."
         if any(len({spectrum.grid for spectrum in side}) > 1 for side in self.sides.values()):
             return "Readings at different wavelengths cannot be averaged."
         return ""

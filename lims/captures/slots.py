@@ -27,10 +27,11 @@ class Slot:
     lines: list[Line] = field(default_factory=list)  # The cells that it serves.
     side: Side | None = None
     condition: str = ""
+    typed: bool = False  # Its condition has a value, however it came.
 
     @property
     def full(self) -> bool:
-        return len(self.held) >= self.needed
+        return self.typed or len(self.held) >= self.needed
 
 
 def slots_of(sheet: Sheet, kind: str) -> list[Slot]:
@@ -54,6 +55,7 @@ def slots_of(sheet: Sheet, kind: str) -> list[Slot]:
                 1,
                 attached[each.key],
                 condition=each.key,
+                typed=each.key in sheet.test.conditions,
             )
             for each in weighed
         ]

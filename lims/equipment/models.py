@@ -71,6 +71,7 @@ class Equipment(Record):
         blank=True,
         help_text="Left empty, such a reading waits in the inbox.",
     )
+    unstated_viewing = models.BooleanField("CIELAB with no stated light is under D65/10°", default=False)
     bscan_spacing = spacing_field("between B-scans")
     depth_spacing = spacing_field("in depth")
     column_spacing = spacing_field("between columns")

@@ -18,7 +18,7 @@ FIELDS = (
     *("check_name", "check_days", "check_low", "check_high"),
 )
 SETTINGS: Mapping[str, tuple[str, ...]] = {
-    Kind.SPECTROPHOTOMETER: ("paired_specular", "unstated_specular"),
+    Kind.SPECTROPHOTOMETER: ("paired_specular", "unstated_specular", "unstated_viewing"),
     Kind.OCT: ("bscan_spacing", "depth_spacing", "column_spacing", "axes"),
 }
 

@@ -29,9 +29,7 @@ steps = [
         DecisionSerializer,
         summary="Decide or override one cell's result. Reviewer.",
     ),
-    step(
-        "verify", services.verify, Approval, summary="Verify a test whose cells all have results. Reviewer."
-    ),
+    step("verify", services.verify, Edit, summary="Verify a test whose cells all have results. Reviewer."),
     step(
         "send-back",
         services.send_back,

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from django import forms
 from django.http import HttpRequest
 
+from lims.captures.doubts import doubts_about
 from lims.pages.forms import ReasonField, ReasonForm
 from lims.testing.forms import CellsForm, value_select
 from lims.testing.sheet import Line, Sheet
@@ -17,6 +18,8 @@ class ReviewForm(CellsForm):
         for line in sheet.lines:
             field = self.fields[_reason(line)] = ReasonField()
             field.widget.attrs |= {"placeholder": "Reason", "aria-label": f"Reason for {line.cell.label}"}
+        if doubts_about(sheet.test):
+            self.fields["reason"] = ReasonField("Why its results stand all the same")
         self.remember({str(line.cell.pk): line.standing_text for line in sheet.lines})
 
     def field_for(self, line: Line) -> forms.Field:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from lims.audit.stale import Seen, require_unchanged
 from lims.audit.trail import Trail, audited
+from lims.captures.doubts import doubts_about
 from lims.lab.models import Lab, Role, User
 from lims.methods.values import Value
 from lims.refusals import Conflict, Forbidden, Refused, require_reason
@@ -45,11 +46,13 @@ def decide(by: User, test: Test, cell: int, value: str, reason: str = "", seen: 
         trail.create(_result(trail, by, line, decided, basis, reason))
 
 
-def verify(by: User, test: Test, seen: Seen = None) -> None:
-    with _reviewing(by, test, "Verified the test") as (trail, sheet):
+def verify(by: User, test: Test, seen: Seen = None, reason: str = "") -> None:
+    with _reviewing(by, test, "Verified the test", reason) as (trail, sheet):
         _require_as_seen(sheet, seen)
         if undecided := [line.cell.label for line in sheet.lines if not line.result]:
             raise Conflict(f"These cells have no result yet: {'; '.join(undecided)}.")
+        for failed in doubts_about(test):
+            require_reason(reason, f"verify it, as {failed.equipment} failed its next check")
         independent = Lab.objects.get().independent_review
         trail.update(
             test, state=State.VERIFIED, verified_at=trail.now, verified_by=by, independent_review=independent

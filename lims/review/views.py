@@ -36,7 +36,7 @@ def _take_step(request: SignedIn, test: Test, form: ReviewForm) -> HttpResponse:
         count = services.accept_agreeing(by, test, seen)
         messages.success(request, f"Accepted {count} cell{pluralize(count)}.")
     elif step == "verify":
-        services.verify(by, test, seen)
+        services.verify(by, test, seen, form.cleaned_data.get("reason", ""))
         messages.success(request, f"{test} is verified.")
         following = waiting_for(by, request.lab).first()
         return redirect("review", following.pk) if following else redirect("queue")

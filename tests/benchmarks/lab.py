@@ -125,6 +125,30 @@ def time_the_pages(server, api, page):
         show(f"Command: verify {entries} entries", [timed(tenter, "verify", "--data", server.folder)])
 
 
+def capture_to_screen(page):
+    held = page.locator(".captured a").count()
+    start = perf_counter()
+    page.get_by_role("button", name="Capture").first.click()
+    eventually(lambda: page.locator(".captured a").count() > held)
+    return perf_counter() - start
+
+
+def time_the_instruments(server, page):
+    """Simulators answer at once, so this is Tenter's own share, and a watched folder's settling."""
+    api = server.api("technician", server.demo_password)
+    sign_in(page, server, "technician", server.demo_password)
+    for equipment in reversed(ok(api.get("equipment/"))["results"]):
+        if equipment["kind"] in ("spectrophotometer", "camera", "oct"):
+            test = register(api)["samples"][0]["tests"][0]["id"]
+            page.goto(f"{server.url}/tests/{test}/capture/{equipment['id']}/")
+            page.locator("#station").get_by_text("Ready").wait_for()
+            page.wait_for_timeout(1500)  # As a person would, placing the specimen.
+            show(
+                f"Browser: Capture to on screen, {equipment['name']}",
+                (capture_to_screen(page) for _ in range(4)),
+            )
+
+
 def main():
     with TemporaryDirectory() as scratch, sync_playwright() as playwright, launch(playwright) as browser:
         server = Served(Path(scratch) / "lab")
@@ -138,6 +162,11 @@ def main():
             time_the_pages(server, api, page)
         finally:
             server.stop()
+        demo = Served(Path(scratch) / "demo", "--demo")
+        try:
+            time_the_instruments(demo, browser.new_page())
+        finally:
+            demo.stop()
 
 
 if __name__ == "__main__":

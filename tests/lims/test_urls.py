@@ -111,7 +111,7 @@ def test_a_body_of_the_wrong_shape_is_explained(busy, body):
         ("/requests/", 5),
         ("/reports/", 4),
         ("/samples/1/", 18),
-        ("/tests/1/", 15),
+        ("/tests/1/", 18),
     ],
 )
 def test_a_page_takes_a_fixed_number_of_queries(busy, django_assert_num_queries, address, queries):

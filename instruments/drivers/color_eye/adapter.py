@@ -39,6 +39,7 @@ class Options(Conditions):
 
 class ColorEye7000A(Adapter):
     kind = Kind.SPECTROPHOTOMETER
+    armable = False
 
     def __init__(self, options: Mapping[str, Any], workspace: Path) -> None:
         self._options = Options.model_validate(options)

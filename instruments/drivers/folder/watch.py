@@ -83,9 +83,11 @@ class Watch:
     def finished(self) -> Iterator[Original]:
         """Each is marked as taken only when the next is asked for."""
         self.look_if_due()
+        now, overtaking = monotonic(), False
         for name, arrival in sorted(self._arrivals.items(), key=lambda each: (each[1].made_at, each[0])):
-            if monotonic() - arrival.still_since >= self._settle * arrival.patience:
-                yield from self._take(name, arrival)
+            if now - arrival.still_since >= self._settle * arrival.patience:
+                yield from self._take(name, arrival, overtaking)
+            overtaking |= name in self._arrivals
 
     @cached_property
     def _ledger(self) -> Ledger:
@@ -115,7 +117,7 @@ class Watch:
             made_at = max(made_at, self._last_look)
         return _Arrival(mark, made_at, monotonic(), patience)
 
-    def _take(self, name: str, arrival: _Arrival) -> Iterator[Original]:
+    def _take(self, name: str, arrival: _Arrival, overtaking: bool) -> Iterator[Original]:
         if arrival.mark.size > MAX_BYTES:
             self._finish(name, arrival)
             raise Fault(f"{printable(name)} is larger than 2 GB, and was not sent.", "Export a smaller file.")
@@ -129,7 +131,7 @@ class Watch:
             key = sha256(self._ledger.id.encode() + digest + os.fsencode(name)).hexdigest()
             if key != self._ledger.keys.get(name) and copy.stat().st_size:
                 sent_as = printable(f"{name}.zip" if arrival.mark.files else name)
-                yield Original(sent_as, copy, made_at=arrival.made_at, key=key)
+                yield Original(sent_as, copy, made_at=arrival.made_at, key=key, overtook=overtaking)
             self._finish(name, arrival, key)
         finally:
             with suppress(OSError):

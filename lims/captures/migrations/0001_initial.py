@@ -262,7 +262,9 @@ class Migration(migrations.Migration):
                 (
                     "fingerprint",
                     models.CharField(
-                        db_index=True, help_text="The same in every file that holds it.", max_length=32
+                        db_index=True,
+                        help_text="The same in every file that holds it, by any name.",
+                        max_length=32,
                     ),
                 ),
                 (

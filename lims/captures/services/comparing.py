@@ -147,8 +147,13 @@ def _require_unused(cell: Cell, pair: Pair, reason: str) -> None:
     """One reading of one specimen is evidence for one cell. A second use is nearly always a slip."""
     if shade := Shade.objects.filter(spectrum__in=pair.tested, superseded=False).first():
         raise Refused(f"{cell.label}. {shade} is the untested fabric of {shade.sample.code}.", cell.field)
-    uses = Assignment.objects.filter(spectrum__in=pair.tested, side=Side.TESTED, superseded=False)
-    if not reason.strip() and (use := uses.first()):
+    # By fingerprint, since an upload may hold a reading that an agent has delivered too.
+    uses = Assignment.objects.filter(side=Side.TESTED, superseded=False)
+    again = (
+        uses.filter(spectrum__fingerprint=each.fingerprint, spectrum__name=each.name).first()
+        for each in pair.spectra
+    )
+    if not reason.strip() and (use := next(filter(None, again), None)):
         raise Refused(
             f"{cell.label}. {use.spectrum} is already the {use.what.lower()} of {use.cell.test} "
             f"({use.cell.label}). Choose another reading, or give a reason to use it again.",

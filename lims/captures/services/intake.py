@@ -64,16 +64,17 @@ def read_again(by: User, capture: Capture, equipment: Equipment | None = None) -
     """After its instrument's settings were filled in. An upload that named no instrument may be given one."""
     with audited(by.require(Role.TECHNICIAN), "Had the file read again") as trail:
         capture.refresh_from_db()
-        if (
-            capture.state == State.READ
-            or Job.objects.filter(subject=capture.key, state__in=UNFINISHED).exists()
-        ):
-            raise Conflict(f"{capture} is read already, or is being read.")
+        if Job.objects.filter(subject=capture.key, state__in=UNFINISHED).exists():
+            raise Conflict(f"{capture} is being read.")
+        if capture.spectra.exists() or capture.attachments.filter(superseded=False).exists():
+            raise Conflict(
+                f"{capture} has given its measurements. Clear a scan from its place to read it again."
+            )
         if equipment and not capture.equipment:
             if equipment.kind != capture.kind:
                 raise Refused(f"{equipment} does not make files of this kind.", "equipment")
             trail.update(capture, equipment=equipment, barred=bar(equipment, capture.at))
-        trail.update(capture, state=State.UNREAD, cause="", in_inbox=True)
+        trail.update(capture, state=State.UNREAD, cause="", in_inbox=True, preview=None)
         queue_reading(capture)
 
 
@@ -94,23 +95,23 @@ def read_for(job: Job) -> tuple[Capture, Contents]:
         return capture, contents_of(stream.file, capture.kind, capture.equipment)  # type: ignore[arg-type]
 
 
-def record(trail: Trail, capture: Capture, contents: Contents) -> list[Spectrum]:
-    """Save what was read, and give the spectra. Of a file sent again as it grows, only the new ones."""
+def record(trail: Trail, capture: Capture, contents: Contents) -> None:
+    """Save what was read. Of a file sent again as it grows, `contents` keeps only what is new."""
     capture.refresh_from_db()
     facts: dict[str, Any] = {"state": State.READ, "cause": ""} | contents.facts
     facts["simulated"] = capture.simulated or facts.get("simulated", False)
     if contents.preview:
         extension, picture = contents.preview
         facts["preview"] = store(trail, f"preview-{capture.pk}.{extension}", picture)
-    spectra = contents.spectra
     if capture.is_colour and contents.state == State.READ and not capture.uploaded:
-        spectra, facts["refusals"] = _news(capture, spectra, facts["refusals"])
-        facts["in_inbox"] = bool(spectra or facts["refusals"])
-    for spectrum, barred in zip(spectra, _bars(capture, spectra), strict=True):
+        _drop_known_spectra(capture, contents)
+        facts["refusals"] = _new_refusals(capture, facts["refusals"])
+        facts["in_inbox"] = bool(contents.spectra or facts["refusals"])
+    for spectrum, barred in zip(contents.spectra, _bars(capture, contents.spectra), strict=True):
         spectrum.capture, spectrum.barred = capture, barred
         spectrum.simulated |= capture.simulated
     trail.update(capture, **facts)
-    return list(trail.create_all(spectra))
+    trail.create_all(contents.spectra)
 
 
 def same_file(file: int, kind: str) -> Capture | None:
@@ -126,22 +127,37 @@ def _named_in(spectra: Sequence[Spectrum]) -> Equipment | None:
     )
 
 
-def _news(capture: Capture, spectra: list[Spectrum], refusals: list[Any]) -> tuple[list[Spectrum], list[Any]]:
-    fingerprints = [spectrum.fingerprint for spectrum in spectra]
+def _drop_known_spectra(capture: Capture, contents: Contents) -> None:
+    """With no time to tell them apart, equal values are the same reading only under the same names."""
+    fingerprints = [spectrum.fingerprint for spectrum in contents.spectra]
     earlier = Spectrum.objects.filter(capture__equipment=capture.equipment, fingerprint__in=fingerprints)
-    known = set(earlier.exclude(capture__layout__forgotten=True).values_list("fingerprint", flat=True))
+    named = set(
+        earlier.exclude(capture__layout__forgotten=True).values_list("fingerprint", "name", "capture__name")
+    )
+    known = {fingerprint for fingerprint, *_ in named}
+    contents.spectra = [
+        each
+        for each in contents.spectra
+        if not (
+            each.fingerprint in known
+            if each.measured_at
+            else (each.fingerprint, each.name, capture.name) in named
+        )
+    ]
+    contents.echoes = [each for each in contents.spectra if each.fingerprint in known]
+
+
+def _new_refusals(capture: Capture, refusals: list[Any]) -> list[Any]:
     versions = Capture.objects.filter(equipment=capture.equipment, name=capture.name).exclude(refusals=[])
     reported = [refusal for listed in versions.values_list("refusals", flat=True) for refusal in listed]
-    return [each for each in spectra if each.fingerprint not in known], [
-        each for each in refusals if each not in reported
-    ]
+    return [each for each in refusals if each not in reported]
 
 
 def _bars(capture: Capture, spectra: Sequence[Spectrum]) -> list[str]:
-    """An uploaded reading is judged at its own time, if the checks reach back to that."""
+    """A file may come long after its readings, so each is judged at its own time, if the checks reach it."""
     equipment = capture.equipment
-    if equipment is None or not capture.uploaded:
-        return [capture.barred] * len(spectra)
+    if equipment is None:
+        return [""] * len(spectra)
     checks = list(equipment.checks.filter(at__lte=capture.at).order_by("at", "pk"))
     times = [check.at for check in checks]
     bars = []

@@ -10,7 +10,7 @@ from lims.captures.services.comparing import assign, require_evidence, set_shade
 from lims.captures.slots import Slot, slot_of
 from lims.equipment.models import Kind
 from lims.lab.models import User
-from lims.refusals import Conflict, require_reason
+from lims.refusals import Conflict, Refused, require_reason
 from lims.testing.models import Test
 from lims.testing.queries import whole_sheet
 from lims.testing.services import bench_work, record_conditions
@@ -71,6 +71,8 @@ def _attach(trail: Trail, by: User, test: Test, slot: Slot, capture: Capture) ->
     if capture.is_colour or capture.state != State.READ:
         raise Conflict(f"{capture} is not a photo, scan or weighing that has been read.")
     require_evidence(capture, test.sample)
+    if capture.grams is not None and capture.grams <= 0:
+        raise Refused(f"The balance read {capture.grams:g} g. Put the cloth on the pan, and weigh again.")
     if use := capture.attachments.filter(superseded=False).first():
         raise Conflict(f"{capture} is already “{use.label}” of {use.test}. Clear that first.")
     cell = slot.lines[0].cell if slot.lines else None

@@ -91,6 +91,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "unstated_viewing",
+                    models.BooleanField(
+                        default=False, verbose_name="CIELAB with no stated light is under D65/10°"
+                    ),
+                ),
+                (
                     "bscan_spacing",
                     models.FloatField(
                         blank=True,

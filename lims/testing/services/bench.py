@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from lims.audit.stale import Seen, own_changes
 from lims.audit.trail import Trail, audited
 from lims.equipment.models import Equipment
-from lims.equipment.queries import bar, in_service
+from lims.equipment.queries import bar
 from lims.lab.models import Role, User
 from lims.methods.values import LEFT_OUT
 from lims.refusals import Conflict, Refused, require_reason
@@ -107,8 +107,11 @@ def submit(by: User, test: Test) -> None:
         sheet = whole_sheet(test)
         if missing := _missing_conditions(sheet):
             raise Refused(f"Record these conditions first: {'; '.join(missing)}.")
-        if not (test.machine or test.subcontractor) and in_service(test.definition.machine).exists():
-            raise Refused("Say which machine the test was run on.")
+        if (
+            not (test.machine or test.subcontractor)
+            and Equipment.objects.filter(kind=test.definition.machine).exists()
+        ):
+            raise Refused("Say which machine the test was run on. It must be in service and fit for use.")
         if not sheet.lines:
             raise Refused("Add at least one inspection first.")
         if all(line.left_out for line in sheet.lines):

@@ -120,7 +120,14 @@ def test_a_capture_carries_its_command_and_settings(bench, server, scale, monkey
     with ready(path := bench("scale"), server):
         assert server.polls[-1] == {
             **{"adapter": "scale", "kind": "balance", "simulated": False, "ready": True},
-            **{"message": "Level.", "spooled": 0, "steps": {}, "idle": True, "token": "secret"},
+            **{
+                "message": "Level.",
+                "spooled": 0,
+                "steps": {},
+                "idle": True,
+                "armable": True,
+                "token": "secret",
+            },
         }
         server.arm(3, label="armed")
         server.command(7, what="wet cloth", label="asked for")

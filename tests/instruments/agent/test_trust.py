@@ -49,7 +49,7 @@ def pems(tmp_path_factory):
 def poll(server, pem):
     client = Client(trust.address(server.url), trust.tls_context(pem), "secret")
     try:
-        return client.poll(Report("mt-sics", Kind.BALANCE, False, True, "", 0, {}, True))
+        return client.poll(Report("mt-sics", Kind.BALANCE, False, True, True, "", 0, {}, True))
     finally:
         client.close()
 

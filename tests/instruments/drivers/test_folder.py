@@ -251,3 +251,18 @@ def test_whatever_the_writes_and_restarts_each_file_ends_up_sent_whole_and_no_ke
 def test_wrong_options_are_refused(lab, options, cause):
     with pytest.raises(ValueError, match=cause):
         lab.start(**options)
+
+
+def test_a_file_that_finishes_before_an_earlier_one_says_so(lab):
+    lab.start()
+    lab.write("a.qtx", b"1")
+    lab.after(0.1)
+    lab.write("b.qtx")
+    lab.after(0.1)
+    lab.now += 0.6
+    lab.write("a.qtx", b"12")
+    lab.after(0)
+    lab.now += 0.6
+    assert [(each.name, each.overtook) for each in lab.adapter.poll()] == [("b.qtx", True)]
+    lab.now += 0.6
+    assert [(each.name, each.overtook) for each in lab.adapter.poll()] == [("a.qtx", False)]

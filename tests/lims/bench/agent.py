@@ -14,6 +14,7 @@ from tests.lims.staff import run_jobs
 HEALTHY = {
     "adapter": "by-hand",
     "simulated": False,
+    "armable": True,
     "ready": True,
     "idle": True,
     "message": "",

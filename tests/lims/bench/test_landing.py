@@ -13,6 +13,7 @@ from lims.equipment.services import edit_equipment, record_check
 from lims.jobs.models import Job
 from lims.refusals import Conflict, Refused
 from lims.testing.queries import whole_sheet
+from lims.testing.services import record_conditions
 from tests.exports import GRADES, RUBBED, export, record
 from tests.lims.bench.agent import Agent
 from tests.lims.staff import cells, run_jobs
@@ -55,11 +56,11 @@ def test_the_next_cell_is_armed_only_when_this_one_has_its_captures(lab, agent):
     lab.adjust(captures_per_cell=2)
     test = lab.order()
     arm(lab, test, agent)
-    for name, lightness in [("Cloth a", 95), ("Cloth b", 95), ("Stain a", 92.8)]:
+    for name, lightness in [("Cloth a", 95), ("Cloth b", 95.02), ("Stain a", 92.8)]:
         agent.measure(name, lightness)
     assert (held(test)[:3], whole_sheet(test).measured) == ([["Cloth a", "Cloth b"], ["Stain a"], []], [])
 
-    agent.measure("Stain b", 92.8)
+    agent.measure("Stain b", 92.82)
     assert [reading.text for reading in whole_sheet(test).measured] == ["4-5"]
     assert station(agent.equipment).armed.label.endswith("Dry, Weft")
 
@@ -85,11 +86,11 @@ def test_an_sci_sce_pair_is_one_capture_and_the_lab_says_which_half_counts(lab, 
 
 
 def test_the_standard_that_an_export_repeats_is_not_taken_for_the_specimen(lab, test, agent):
-    arm(lab, test, agent)
+    arm(lab, test, agent, f"{cells(test)[0].pk}-tested")
     batch = record("Measured now", 95).replace("STANDARD", "BATCH").replace("STD_", "BAT_")
     capture = agent.send((record("Last year's standard", 30) + batch).encode())
 
-    assert (held(test)[0], inbox()) == (["Measured now"], [capture])
+    assert (held(test)[1], inbox()) == (["Measured now"], [capture])
 
 
 @pytest.mark.parametrize(
@@ -99,6 +100,7 @@ def test_the_standard_that_an_export_repeats_is_not_taken_for_the_specimen(lab, 
         (record("Torn", 80, values=12).encode(), "holds 12"),
         (record("Other way", 90, viewing="SCE").encode(), "cannot be compared"),
         (record("Silent", 90, viewing="").encode(), "does not say whether"),
+        (record("Cloth, renamed", 95).encode(), "the very values of an earlier reading"),
         (b"\xff\xd8\xff\xe0 a photo", ""),
     ],
 )
@@ -182,7 +184,7 @@ def test_a_capture_made_while_a_check_is_overdue_or_failed_is_kept_but_gives_no_
     record_check(lab.technician, agent.equipment, 0.1)
     arm(lab, test, agent)
     record_check(lab.technician, agent.equipment, 0.4)
-    failed = agent.measure("Failed", 95)
+    failed = agent.measure("Failed", 94)
     record_check(lab.technician, agent.equipment, 0.1)
 
     for capture, cause in [(overdue, "is overdue"), (failed, "failed its check")]:
@@ -238,3 +240,71 @@ def test_a_capture_does_not_overtake_an_earlier_one_that_is_still_unread(lab, te
     run_jobs()
 
     assert (held(test)[:2], len(inbox())) == ([[], []], 2)
+
+
+def test_a_standard_with_a_batch_does_not_land_on_a_reference(lab, test, agent):
+    arm(lab, test, agent)
+    batch = record("Stain", 90).replace("STANDARD", "BATCH").replace("STD_", "BAT_")
+    assert "holds 2 new readings" in agent.send((record("Cloth", 95) + batch).encode()).cause
+
+
+@pytest.mark.parametrize("stamp", ["none", "stopped command"])
+def test_whatever_goes_astray_while_armed_ends_the_arming(lab, test, agent, stamp):
+    services.capture(lab.technician, test, agent.equipment)
+    command = agent.poll().json()["command"]["id"]
+    services.stop(lab.technician, agent.equipment)
+    services.arm(lab.technician, test, agent.equipment)
+    assert (agent.poll(idle=False).json()["stopped"], station(agent.equipment).listening) == (command, False)
+
+    astray = agent.measure("Cloth", 95, arming=None, command=None if stamp == "none" else command)
+    assert (inbox(), astray.cause != "") == ([astray], True)
+    assert agent.measure("Dry warp", 92.8).in_inbox
+
+
+def test_a_capture_does_not_revive_an_arming_that_expired(lab, test, agent, monkeypatch):
+    arm(lab, test, agent)
+    tomorrow = timezone.now() + timedelta(days=1)
+    monkeypatch.setattr(timezone, "now", lambda: tomorrow)
+    agent.poll()
+    services.capture(lab.technician, test, agent.equipment)
+    agent.poll()
+    agent.measure("Cloth", 95)
+
+    assert (held(test)[0], station(agent.equipment).armed) == (["Cloth"], None)
+
+
+def test_a_reading_is_known_by_its_own_time_whenever_and_however_it_is_exported(
+    lab, test, agent, monkeypatch
+):
+    def timed(name, lightness, at):
+        return f"{record(name, lightness)}STD_DATETIME={at.timestamp():.0f}\n".encode()
+
+    agent.measure("First of the day", 50)
+    morning, noon = (timezone.now() + timedelta(hours=hours) for hours in (1, 4))
+    monkeypatch.setattr(timezone, "now", lambda: noon)
+    agent.poll()
+    arm(lab, test, agent)
+    for name in ("Clth", "Cloth"):
+        agent.send(timed(name, 95, noon), name=f"{name}.qtx")
+
+    assert held(test)[:2] == [["Clth"], []]
+    assert "measured before it was asked for" in agent.send(timed("Old", 90, morning)).cause
+
+
+def test_a_placed_reading_is_not_placed_again_from_an_upload_or_as_a_reference(lab, test, agent):
+    arm(lab, test, agent, f"{cells(test)[0].pk}-tested")
+    agent.measure("Dry warp", 92.8)
+    copy, other = lab.upload()["Dry warp"], lab.order()
+    for side in ("tested", "reference"):
+        with pytest.raises(Refused, match="already the stained cloth"):
+            place(lab.technician, other, f"{cells(other)[0].pk}-{side}", copy)
+
+
+def test_neither_an_empty_pan_nor_a_weighing_over_a_typed_mass_lands(lab, test):
+    balance = Agent(lab, "balance")
+    arm(lab, test, balance)
+    assert "Put the cloth on the pan" in balance.send(b"S S 0.0000 g\r\n").cause
+
+    record_conditions(lab.technician, test, {"cloth_mass": "0.3"})
+    with pytest.raises(Conflict, match="has all its captures"):
+        services.capture(lab.technician, test, balance.equipment, "cloth_mass")

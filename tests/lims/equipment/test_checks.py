@@ -3,12 +3,13 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from lims.bench.queries import affected_by
+from lims.captures.doubts import affected_by
 from lims.captures.services import upload
 from lims.equipment.models import Equipment
 from lims.equipment.queries import bar
 from lims.equipment.services import add_equipment, record_check
 from lims.refusals import Conflict, Refused
+from lims.review.services import verify
 from lims.testing import services as bench
 from tests.exports import record
 from tests.lims.staff import browser
@@ -98,3 +99,17 @@ def test_a_failed_check_lists_the_tests_and_reports_since_the_last_good_one(lab,
     client = browser(lab.reviewer)
     assert report.code in client.get(f"/checks/{failed.pk}/").text
     assert "Limit" in client.get(f"/equipment/{checked.pk}/checks.svg").text
+
+
+def test_a_test_in_doubt_says_so_and_is_verified_only_with_a_reason(lab, test):
+    crockmeter = equipment(lab, "crockmeter")
+    record_check(lab.technician, crockmeter, 0.5)
+    bench.use_machine(lab.technician, test, crockmeter)
+    lab.ready_for_review(test)
+    record_check(lab.technician, crockmeter, 2)
+
+    assert "failed its next check" in browser(lab.reviewer).get(f"/tests/{test.pk}/review/").text
+    with pytest.raises(Refused, match="as crockmeter failed its next check"):
+        lab.verify(test)
+    verify(lab.reviewer, test, reason="The weight was dropped after this test")
+    assert test.state == "verified"
