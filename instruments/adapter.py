@@ -35,7 +35,7 @@ class Original:
     settings: Mapping[str, str] = field(default_factory=dict)  # As read back from the instrument.
     made_at: float = field(default_factory=time)
     key: str = field(default_factory=lambda: uuid4().hex)  # Letters and digits. The same key arrives once.
-    overtook: bool = False  # An earlier one is still unfinished, so its place in a series is not known.
+    in_sequence: bool = True  # False if one before it may be unfinished or lost.
 
 
 @dataclass(frozen=True)

@@ -114,7 +114,7 @@ class Attendant:
                 self._present_armed()
                 for original in self._adapter.poll():
                     self._store(
-                        original, Stamp() if original.overtook else self._stamps.stamp(original.made_at)
+                        original, self._stamps.stamp(original.made_at) if original.in_sequence else Stamp()
                     )
                     if self._stamps.answers_trigger(original.made_at):
                         self._stamps.forget_trigger()

@@ -48,10 +48,10 @@ def polling(context: template.RequestContext, urgent: object = False, calm: str 
     query = request.GET.copy()
     query["since"] = request.stamp  # type: ignore[attr-defined]
     return format_html(
-        'id="live" hx-get="{}?{}" hx-trigger="every {}" hx-swap="outerHTML" hx-sync="this:drop"',
+        'id="live" hx-get="{}?{}" hx-trigger="{}" hx-swap="outerHTML" hx-sync="this:drop"',
         request.path,
         query.urlencode(),
-        "100ms" if urgent else calm,
+        "load delay:30ms, every 100ms" if urgent else f"every {calm}",
     )
 
 

@@ -34,6 +34,7 @@ class _Arrival:
     made_at: float
     still_since: float
     patience: float
+    watched: bool  # If it was made while the agent was down, it may have overwritten another.
     obstacle: str = "it is still being written"
 
 
@@ -110,12 +111,16 @@ class Watch:
 
     def _arrival(self, name: str, mark: Mark, patience: float) -> _Arrival:
         if known := self._arrivals.get(name):
-            return known if known.mark == mark else _Arrival(mark, known.made_at, monotonic(), patience)
+            return (
+                known
+                if known.mark == mark
+                else _Arrival(mark, known.made_at, monotonic(), patience, known.watched)
+            )
         # It was made when it was first seen to change. One that was copied in with an older time keeps that.
         made_at = min(mark.modified_ns / 1e9, time())
         if made_at > self._last_look - _COARSEST_TIME:
             made_at = max(made_at, self._last_look)
-        return _Arrival(mark, made_at, monotonic(), patience)
+        return _Arrival(mark, made_at, monotonic(), patience, watched=self._last_look > -inf)
 
     def _take(self, name: str, arrival: _Arrival, overtaking: bool) -> Iterator[Original]:
         if arrival.mark.size > MAX_BYTES:
@@ -131,7 +136,13 @@ class Watch:
             key = sha256(self._ledger.id.encode() + digest + os.fsencode(name)).hexdigest()
             if key != self._ledger.keys.get(name) and copy.stat().st_size:
                 sent_as = printable(f"{name}.zip" if arrival.mark.files else name)
-                yield Original(sent_as, copy, made_at=arrival.made_at, key=key, overtook=overtaking)
+                yield Original(
+                    sent_as,
+                    copy,
+                    made_at=arrival.made_at,
+                    key=key,
+                    in_sequence=arrival.watched and not overtaking,
+                )
             self._finish(name, arrival, key)
         finally:
             with suppress(OSError):

@@ -320,7 +320,11 @@ def test_a_capture_made_while_the_server_is_down_arrives_once_after_a_kill(watch
         until(lambda: server.uploads[-1]["name"] == "last.qtx")
     # The kill may have come before the file was marked as taken. It is then sent again, under the same key.
     once = {upload["key"]: (upload["name"], *stamp(upload)) for upload in server.uploads}
-    assert list(once.values()) == [("spooled.qtx", 3, None), ("unseen.qtx", 3, None), ("last.qtx", 3, None)]
+    assert list(once.values()) == [
+        ("spooled.qtx", 3, None),
+        ("unseen.qtx", None, None),
+        ("last.qtx", 3, None),
+    ]
     assert server.uploads[0]["age"] > 0
 
 

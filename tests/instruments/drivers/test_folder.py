@@ -263,6 +263,6 @@ def test_a_file_that_finishes_before_an_earlier_one_says_so(lab):
     lab.write("a.qtx", b"12")
     lab.after(0)
     lab.now += 0.6
-    assert [(each.name, each.overtook) for each in lab.adapter.poll()] == [("b.qtx", True)]
+    assert [(each.name, each.in_sequence) for each in lab.adapter.poll()] == [("b.qtx", False)]
     lab.now += 0.6
-    assert [(each.name, each.overtook) for each in lab.adapter.poll()] == [("a.qtx", False)]
+    assert [(each.name, each.in_sequence) for each in lab.adapter.poll()] == [("a.qtx", True)]
