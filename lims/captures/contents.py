@@ -54,11 +54,6 @@ def _colours(file: BinaryIO, equipment: Equipment | None) -> Contents:
         export = formats.read_spectra(data, {table.signature: formats.Layout.model_validate(layout.columns)})
     require_records(export)
     rows = list(_rows(export.spectra))
-    if equipment:
-        _mark_spares(rows, equipment.paired_specular)
-        for row in rows:
-            if equipment.unstated_viewing and row.viewing in MAYBE_VIEWING:
-                row.viewing = VIEWING
     facts = {
         "refusals": [asdict(refusal) for refusal in export.refusals],
         "cautions": export.cautions,
@@ -74,6 +69,14 @@ def require_records(export: measurements.Export) -> None:
     if not export.spectra:
         causes = "; ".join(f"{each.name} ({each.place}): {each.cause}" for each in export.refusals[:5])
         raise UnreadableFileError(f"It holds no record that can be read. {causes}")
+
+
+def apply_settings(rows: Sequence[Spectrum], equipment: Equipment) -> None:
+    """Apart from reading, since an upload's instrument may be known only from what the file says."""
+    _mark_spares(rows, equipment.paired_specular)
+    for row in rows:
+        if equipment.unstated_viewing and row.viewing in MAYBE_VIEWING:
+            row.viewing = VIEWING
 
 
 def _mark_spares(rows: Sequence[Spectrum], used: str) -> None:

@@ -10,7 +10,7 @@ from django.core.files.base import ContentFile
 
 from instruments.formats import MAX_BYTES
 from lims.audit.trail import Trail, audited
-from lims.captures.contents import Contents, contents_of
+from lims.captures.contents import Contents, apply_settings, contents_of
 from lims.captures.models import Capture, Spectrum, State
 from lims.equipment.models import Equipment, Kind
 from lims.equipment.queries import bar, bar_after
@@ -103,6 +103,8 @@ def record(trail: Trail, capture: Capture, contents: Contents) -> None:
     if contents.preview:
         extension, picture = contents.preview
         facts["preview"] = store(trail, f"preview-{capture.pk}.{extension}", picture)
+    if capture.equipment:
+        apply_settings(contents.spectra, capture.equipment)
     if capture.is_colour and contents.state == State.READ and not capture.uploaded:
         _drop_known_spectra(capture, contents)
         facts["refusals"] = _new_refusals(capture, facts["refusals"])

@@ -113,3 +113,11 @@ def test_a_test_in_doubt_says_so_and_is_verified_only_with_a_reason(lab, test):
         lab.verify(test)
     verify(lab.reviewer, test, reason="The weight was dropped after this test")
     assert test.state == "verified"
+
+
+def test_an_upload_known_by_its_serial_is_read_with_that_instruments_settings(lab):
+    equipment(lab, serial="1333", paired_specular="SCE")
+    pair = (record("Cloth", 95, specular) + "STD_INSTRUMENT_SERIAL_NO=1333\n" for specular in ("SCI", "SCE"))
+    capture, _ = upload(lab.technician, "pair.qtx", "".join(pair).encode())
+
+    assert list(capture.spectra.values_list("specular", "spare")) == [("SCI", True), ("SCE", False)]
