@@ -36,11 +36,8 @@ def test_a_capture_made_while_the_server_is_down_arrives_once_and_lands(serve, t
         server.process.kill()
         server.process.wait()
 
-        content = export({"Cloth": 95})
-        (exports / "day.qtx").write_bytes(content)
-        eventually(
-            lambda: any(path.is_file() and path.stat().st_size == len(content) for path in spool.rglob("*"))
-        )
+        (exports / "day.qtx").write_bytes(export({"Cloth": 95}))
+        eventually(lambda: any(spool.glob("*/waiting/*")))  # Spooled, and not merely on its way there.
         agents[0].kill()
         agents[0].wait()
         agents.append(subprocess.Popen([*TENTER, "bench", tmp_path / "bench.toml"]))
