@@ -76,14 +76,9 @@ def _take_command(equipment: Equipment) -> Command | None:
 def answer(equipment: Equipment, command: Command, *, ok: bool, message: str) -> None:
     with audited(equipment, "Answered a command") as trail:
         command.refresh_from_db()
-        if command.state == State.TAKEN and not (
-            ok and command.action == CAPTURE
-        ):  # Only landing completes a capture.
+        still_to_land = ok and command.action == CAPTURE
+        if command.state == State.TAKEN and not still_to_land:
             trail.update(command, state=State.DONE if ok else State.FAILED, outcome=message or "Done.")
-
-
-def has_arrived(equipment: Equipment, key: str) -> bool:
-    return Arrival.objects.filter(equipment=equipment, agent_key=key).exists()
 
 
 def deliver(equipment: Equipment, delivery: Delivery, content: "File[Any]") -> bool:
@@ -97,24 +92,22 @@ def deliver(equipment: Equipment, delivery: Delivery, content: "File[Any]") -> b
         )
     kept = keep(delivery.name, content)
     with audited(equipment, "Delivered a capture") as trail:
-        if has_arrived(equipment, delivery.key):
+        if Arrival.objects.filter(equipment=equipment, agent_key=delivery.key).exists():
             return False
+        arming = equipment.armings.filter(pk=delivery.arming or 0).first()
+        command = equipment.commands.filter(pk=delivery.command or 0, action=CAPTURE).first()
+        order = command or arming
         capture = Capture(
             file=register(trail, kept),
             name=delivery.name,
             kind=equipment.kind,
             equipment=equipment,
+            operator_id=order.by_id if order else None,
             at=made_at,
+            settings=delivery.settings,
+            simulated=delivery.simulated,
+            barred=bar(equipment, made_at),
         )
-        capture.settings, capture.simulated, capture.barred = (
-            delivery.settings,
-            delivery.simulated,
-            bar(equipment, made_at),
-        )
-        arming = equipment.armings.filter(pk=delivery.arming or 0).first()
-        command = equipment.commands.filter(pk=delivery.command or 0, action=CAPTURE).first()
-        if order := command or arming:
-            capture.operator_id = order.by_id
         trail.create(capture)
         trail.create(
             Arrival(

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from django.db.models import Q, QuerySet
 
 from lims.captures.models import Assignment, Attachment, Capture, Shade, Side, Spectrum
+from lims.captures.models import State as CaptureState
 from lims.captures.pairs import Pair
 from lims.jobs.models import Job
+from lims.jobs.models import State as JobState
 from lims.lab.models import Role, User
 from lims.refusals import Forbidden
 from lims.samples.models import Sample
@@ -73,5 +75,7 @@ def pictures_of(test: Test) -> QuerySet[Attachment]:
 
 def trouble_reading(capture: Capture) -> str:
     """The log of a reading job that has given up."""
-    job = Job.objects.filter(subject=capture.key).order_by("pk").last() if capture.state == "unread" else None
-    return job.log if job and job.state == "failed" else ""
+    if capture.state != CaptureState.UNREAD:
+        return ""
+    job = Job.objects.filter(subject=capture.key).order_by("pk").last()
+    return job.log if job and job.state == JobState.FAILED else ""

@@ -5,6 +5,7 @@ from itertools import cycle
 from django.utils import timezone
 
 from analysis.fastness import format_grade
+from analysis.fastness.grades import nearest_half_step
 from instruments.formats import qtx
 from instruments.simulators import spectrophotometer as simulator
 from lims.captures import services as captures
@@ -136,7 +137,10 @@ class Day:
             grade(
                 assessor,
                 test,
-                {cell.pk: format_grade(min(round(2 * true) / 2 + off, 5)) for (cell, true), off in steps},
+                {
+                    cell.pk: format_grade(min(float(nearest_half_step(true)) + off, 5))
+                    for (cell, true), off in steps
+                },
             )
 
     def verify(self, test: Test) -> None:
